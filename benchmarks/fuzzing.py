@@ -21,7 +21,7 @@ from pathlib import Path
 from rulekit import Game, RulesError
 from rulekit.checks import check
 from rulekit.compiler.builtins import BUILT_INS
-from rulekit.compiler.names import BUILT_IN_VALUES
+from rulekit.compiler.lower.names import BUILT_IN_VALUES
 from rulekit.diagnostics.text import render
 from rulekit.document import Files, bundled_games
 from rulekit.engine.rules import Rules, Setting

@@ -7,9 +7,9 @@ import sys
 from typing import Any
 
 import rulekit
-from rulekit.analysis.comparison import Comparison
-from rulekit.analysis.simulation import Run
-from rulekit.analysis.solving import solve
+from rulekit.analysis.compare.comparison import Comparison
+from rulekit.analysis.simulate.simulation import Run
+from rulekit.analysis.solve import solve
 
 SIZES = (100, 1000)
 

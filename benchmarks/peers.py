@@ -12,7 +12,7 @@ import time
 from functools import cache
 from pathlib import Path
 
-from rulekit.backends.native.toolchain import find_compiler
+from rulekit.backends.native.build.toolchain import find_compiler
 
 BASELINES = Path(__file__).parent / "baselines"
 OPENSPIEL = {

@@ -13,8 +13,10 @@ import statistics
 import time
 
 import rulekit
+from rulekit.bots.decision import state_of
 from rulekit.bots.lineup import Lineup
 from rulekit.document import bundled_games
+from rulekit.engine.access import rules_of
 
 ROUNDS = 9
 PLAYERS = {"fabulantis": 3}
@@ -37,7 +39,7 @@ def their_state(game, state):
 
 
 def speed():
-    rules = rulekit.load("connect_four", backend="native")._rules
+    rules = rules_of(rulekit.load("connect_four", backend="native"))
     steps = (state for index in range(3) for state in Lineup(rules, "mcts").steps(1, index))
     positions = [state.copy() for state in steps if len(state.actions()) > 1]
     print(f"Connect Four, {len(positions)} positions from three games of mcts against itself")
@@ -62,7 +64,7 @@ def match(games):
     game, bot = their_bot(1000, 1)
 
     def openspiel(decision):
-        return bot.step(their_state(game, decision._state))
+        return bot.step(their_state(game, state_of(decision)))
 
     found = rulekit.simulate("connect_four", games, 1, bots=["mcts:1000", openspiel], rotate=True)
     ours, theirs = (one["wins"] for one in found["by_bot"])

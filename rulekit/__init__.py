@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rulekit.analysis.simulation import simulate
+    from rulekit.analysis.simulate.simulation import simulate
     from rulekit.backends.native import NativeUnavailable
     from rulekit.bots.decision import Decision
     from rulekit.checks import validate
@@ -28,7 +28,7 @@ _HOMES = {
     "State": "engine.state",
     "View": "engine.views",
     "load": "engine.game",
-    "simulate": "analysis.simulation",
+    "simulate": "analysis.simulate.simulation",
     "validate": "checks",
 }
 

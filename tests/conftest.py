@@ -1,7 +1,14 @@
+import json
 import os
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
+from in_process import called
+from support import rules_text
+
+import rulekit
 
 # Tests share one build cache, and leave the user's alone.
 os.environ["RULEKIT_CACHE"] = str(Path(__file__).parent.parent / ".pytest_cache" / "native")
@@ -13,3 +20,33 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 @pytest.fixture(params=["interpreter", "native"])
 def backend(request):
     return request.param
+
+
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    """Loads a bundled game, once for all tests."""
+    return cache(lambda name, backend="interpreter", **params: rulekit.load(name, params=params, backend=backend))
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch):
+    """Runs `rulekit` in this process, in an empty folder. `rules` is written to `g.yaml` first."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, rules=None, typed=()):
+        if rules:
+            (tmp_path / "g.yaml").write_text(rules_text(rules), encoding="utf-8")
+        done = called(*arguments, stdin="".join(f"{line}\n" for line in typed))
+        return Done(done.returncode, done.stdout, done.stderr)
+
+    return run

@@ -6,8 +6,8 @@ from functools import cache
 from html import unescape
 
 import rulekit
-from rulekit.analysis.comparison import Comparison
-from rulekit.analysis.simulation import Run
+from rulekit.analysis.compare.comparison import Comparison
+from rulekit.analysis.simulate.simulation import Run
 from rulekit.bots.lineup import Lineup
 from rulekit.engine.replays import Replay
 from rulekit.report.comparison import comparison_page

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 
+from rulekit.engine.access import rules_of
 from rulekit.engine.game import Game, load
 from rulekit.engine.state import State
 
@@ -19,7 +20,7 @@ def as_game(game: GameLike, players: int | None, params: Mapping[str, object] | 
 
 def is_rescaled(game: Game) -> bool:
     """The default payoff shares out one point. Both libraries expect 1 for a win, 0 for a draw and a sum of 0."""
-    return game._rules.model.end.payoff is None and game.players > 1
+    return rules_of(game).model.end.payoff is None and game.players > 1
 
 
 def rewards(game: Game, state: State) -> list[float]:

@@ -11,9 +11,11 @@ import numpy as np
 from rulekit.adapters.common import GameLike, as_game, is_rescaled, rewards
 from rulekit.adapters.tensors import Encoder
 from rulekit.diagnostics.extras import needing
+from rulekit.engine.access import machine_of, rules_of
 from rulekit.engine.game import Game
-from rulekit.engine.phrases import verdict
 from rulekit.engine.state import State
+from rulekit.engine.views import pause_of
+from rulekit.present.phrases import verdict
 
 with needing("openspiel", "the OpenSpiel adapter"):
     import pyspiel
@@ -37,7 +39,7 @@ def load(game: GameLike, players: int | None = None, params: Mapping[str, object
 
 def _short_name(game: Game) -> str:
     """The same in every process for the same rules and settings, which OpenSpiel's game strings could not hold."""
-    setting = game._rules.setting
+    setting = rules_of(game).setting
     texts = [text if isinstance(text, bytes) else text.encode() for text in setting.files.texts.values()]
     paths = [item for item in setting.params.items() if item[0] not in game.params]
     digest = sha256(repr((texts, game.players, game.params, paths)).encode()).hexdigest()
@@ -46,13 +48,13 @@ def _short_name(game: Game) -> str:
 
 def _utility(game: Game) -> tuple[float, float, float | None]:
     """The least and the most that a seat can get, and the sum if it is fixed."""
-    if payoff := game._rules.model.end.payoff:
+    if payoff := rules_of(game).model.end.payoff:
         return payoff.low, max(payoff.high, payoff.low + 1), payoff.sum
     return (-1 / (game.players - 1), 1, 0) if is_rescaled(game) else (0, 1, 1)
 
 
 def _describe(game: Game) -> tuple[Any, Any]:
-    program, kinds, (low, high, total) = game._rules.program, pyspiel.GameType, _utility(game)
+    program, kinds, (low, high, total) = rules_of(game).program, pyspiel.GameType, _utility(game)
     fixed_sum = kinds.Utility.CONSTANT_SUM if total else kinds.Utility.ZERO_SUM
     kind = kinds(
         short_name=_short_name(game),
@@ -79,7 +81,7 @@ def _describe(game: Game) -> tuple[Any, Any]:
         min_utility=low,
         max_utility=high,
         utility_sum=total,
-        max_game_length=min(game._rules.model.action_limit, _LONGEST),
+        max_game_length=min(rules_of(game).model.action_limit, _LONGEST),
     )
     return kind, info
 
@@ -97,13 +99,13 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return Encoder(self._game._rules)
+        return Encoder(rules_of(self._game))
 
     def new_initial_state(self) -> "_State":
         return _State(self, self._first.copy())
 
     def max_chance_nodes_in_history(self) -> int:
-        return _LONGEST if self._game._rules.program.outcomes else 0
+        return _LONGEST if rules_of(self._game).program.outcomes else 0
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
         # With no type, OpenSpiel passes the params in its place.
@@ -114,7 +116,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         if iig_obs_type is None:
             return _Observer(self._encoder)
         own = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        if not iig_obs_type.public_info or (self._game._rules.program.has_secrets and not own):
+        if not iig_obs_type.public_info or (rules_of(self._game).program.has_secrets and not own):
             raise ValueError("an observer sees what one seat sees: public_info=True and private_info=SINGLE_PLAYER")
         return _Observer(None if iig_obs_type.perfect_recall else self._encoder)
 
@@ -139,7 +141,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self._state.over
 
     def _legal_actions(self, player: int) -> list[int]:
-        return sorted(self._state._machine.options())
+        return sorted(machine_of(self._state).options())
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         return sorted((int(outcome), probability) for outcome, probability in self._state.chances())
@@ -148,7 +150,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
         self._state.apply(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        rules, chance = self._state._rules, player == _CHANCE
+        rules, chance = rules_of(self._state), player == _CHANCE
         if not 0 <= action < (rules.program.outcome_count if chance else rules.program.action_count):
             raise ValueError(f"the game has no {'outcome' if chance else 'action'} with the number {action}")
         return str((rules.vocabulary.outcomes if chance else rules.vocabulary.choices)[action])
@@ -164,7 +166,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Any:
         """A state in which the player has the same information state. If the game has secrets, it has no history."""
-        if not self._state._rules.program.has_secrets:
+        if not rules_of(self._state).program.has_secrets:
             return self.clone()
         guess = self._state.guess(player, int(sampler() * 2**53))
         twin = _State(self.get_game(), guess)
@@ -173,7 +175,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def __str__(self) -> str:
         # Some algorithms tell states apart by this text, and a view leaves out what the rules do not name.
-        position = sha256(self._state._machine.position()).hexdigest()[:16]
+        position = sha256(machine_of(self._state).position()).hexdigest()[:16]
         result = self._state.result
         ending = f"\n{verdict(result.outcome, result.winners)}" if result else ""
         return f"{self._state}\nposition {position}{ending}"
@@ -205,4 +207,4 @@ class _Observer:
         if not self._encoder:
             return state._knowledge(player)
         view = state._state.view(player)
-        return f"p{player + 1} sees at {'.'.join(map(str, view._pause))}\n{view}"
+        return f"p{player + 1} sees at {'.'.join(map(str, pause_of(view)))}\n{view}"

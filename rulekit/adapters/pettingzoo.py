@@ -10,10 +10,11 @@ from rulekit.adapters.common import GameLike, as_game, rewards
 from rulekit.adapters.tensors import Encoder
 from rulekit.diagnostics.extras import needing
 from rulekit.engine import seeds
+from rulekit.engine.access import machine_of, rules_of
 from rulekit.engine.game import Game
-from rulekit.engine.phrases import verdict
 from rulekit.engine.state import State
-from rulekit.engine.tabletop import lay_out
+from rulekit.present.phrases import verdict
+from rulekit.present.tabletop import lay_out
 
 with needing("pettingzoo", "the PettingZoo adapter"):
     from gymnasium import logger, spaces
@@ -46,7 +47,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.metadata = {"name": game.name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._encoder = Encoder(game._rules)
+        self._encoder = Encoder(rules_of(game))
         # Each agent has spaces of its own, because a space holds a random generator.
         self.action_spaces = {agent: spaces.Discrete(game.action_count) for agent in self.possible_agents}
         self.observation_spaces = {
@@ -91,7 +92,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         state, seat = self.game_state, self._seats[agent]
         mask = np.zeros(self.game.action_count, np.int8)
         if state.player == seat:
-            mask[state._machine.options()] = 1
+            mask[machine_of(state).options()] = 1
         return {"observation": self._encoder.encode(state.view(seat)), "action_mask": mask}
 
     def step(self, action: SupportsIndex | str | None) -> None:
@@ -126,7 +127,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             last = f"The end: {verdict(result.outcome, result.winners)}."
         else:
             last = f"p{seat + 1} to choose: {', '.join(f'{action} ({action:d})' for action in state.actions())}"
-        text = "\n".join([*lay_out(self.game._rules, state.view(seat)), last])
+        text = "\n".join([*lay_out(rules_of(self.game), state.view(seat)), last])
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")

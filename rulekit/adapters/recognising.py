@@ -2,7 +2,7 @@
 
 import re
 
-from rulekit.analysis.testing.files import is_scenarios
+from rulekit.testing.files import is_scenarios
 
 _VERSION = re.compile(r"""^\ufeff?["']?rulekit["']? *: *["']?[0-9]+(?:\.0)?["']? *(?:#.*)?\r?$""", re.M)
 _SCHEMA = re.compile(r"^\ufeff?#.*\$schema.*rulekit\.schema\.json", re.M)

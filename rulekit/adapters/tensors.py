@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.engine.rules import Rules
-from rulekit.engine.views import Seen, View, instance_names
+from rulekit.engine.views import Seen, View, instance_names, pause_of
 from rulekit.ir.program import Named, Slots
 from rulekit.ir.types import Bool, Int, Kind, Scalar, bounds
 
@@ -138,9 +138,9 @@ class Encoder:
         entries: Entries = {view.seat: 1}
         if view.player is not None:
             entries[self._players + view.player] = 1
-        for frame in view._pause:
+        for frame in pause_of(view):
             entries[2 * self._players + frame - 1] = 1
-        for name, value in view._values.items():
+        for name, value in view.items():
             at, field = self._fields[name]
             field.write(value, at, entries)
         tensor = np.zeros(self.size, np.float32)

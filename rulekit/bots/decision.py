@@ -40,14 +40,25 @@ class Decision:
     def random(self) -> Random:
         """A generator for this decision. Use it, and a run can be repeated from its seed."""
         # The digest keeps the seed of the run, which could be worked out from the stream, from the bot.
-        return Random(sha256(self._below(2**64).to_bytes(8)).digest())
+        return Random(sha256(random_below(self, 2**64).to_bytes(8)).digest())
 
     def guess(self) -> State:
         """A whole state that fits what this seat knows, to search in. Each call gives another."""
         return self._state.guess(self.seat, self.random.getrandbits(64))
 
-    def _below(self, bound: int) -> int:
-        return below(self._streams, self.seat + 1, bound)
+
+def state_of(decision: Decision) -> State:
+    """The real state, secrets and all. It is for rulekit's own bots, which take care to read only what the seat may."""
+    return decision._state
+
+
+def streams_of(decision: Decision) -> list[int]:
+    return decision._streams
+
+
+def random_below(decision: Decision, bound: int) -> int:
+    """A number from the seat's own stream."""
+    return below(decision._streams, decision.seat + 1, bound)
 
 
 Bot = Callable[[Decision], Action | str | SupportsIndex]

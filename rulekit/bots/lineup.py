@@ -10,11 +10,12 @@ from rulekit.bots.decision import Bot, Decision
 from rulekit.bots.native import Line, NativeBots, Stopped
 from rulekit.bots.policies import BadBots, Policy
 from rulekit.engine import faults, seeds
+from rulekit.engine.access import find_option, machine_of, play_option
 from rulekit.engine.actions import Action
-from rulekit.engine.phrases import counted
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.witness import Origin
+from rulekit.present.phrases import counted
 
 __all__ = ["BadBots", "Bots", "Lineup", "names_in"]
 
@@ -101,7 +102,7 @@ class Lineup:
         yield state
         while not state.over:
             decision = Decision(state, streams)
-            state._play(state._find(self.bots[self._bot_at(decision.seat, index)](decision)))
+            play_option(state, find_option(state, self.bots[self._bot_at(decision.seat, index)](decision)))
             yield state
 
     def compile(self) -> bool:
@@ -127,7 +128,7 @@ class Lineup:
                 for state in self.steps(seed, index):  # noqa: B007
                     if line.stop:
                         raise Stopped
-                row = row_of(self.rules.program, state._machine)
+                row = row_of(self.rules.program, machine_of(state))
                 totals.add(index, row)
                 totals.rows.extend(row if rows else ())
             return totals

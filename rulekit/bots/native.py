@@ -11,10 +11,11 @@ from rulekit.backends.machine import Totals
 from rulekit.backends.memory import Memory, packing, width
 from rulekit.backends.native import Native
 from rulekit.backends.native.library import Batch
-from rulekit.bots.decision import Decision
+from rulekit.bots.decision import Decision, state_of, streams_of
 from rulekit.bots.policies import Policy
 from rulekit.diagnostics import RulesError
 from rulekit.engine import faults
+from rulekit.engine.access import machine_of, witness_of
 from rulekit.engine.actions import Action
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import level_payoff
@@ -61,8 +62,8 @@ class NativeBots:
         """The move that a batch makes in this state with this stream."""
         if len(decision.actions) == 1:
             return decision.actions[0]
-        state, streams, line = decision._state, decision._streams, Line()
-        machine = state._watched().machine if self._watch else state._machine
+        state, streams, line = state_of(decision), streams_of(decision), Line()
+        machine = witness_of(state).machine if self._watch else machine_of(state)
         stream = c_uint64(streams[decision.seat + 1])
         arguments: list[object] = [byref(self._plan), byref(line), self._watch, c_int64(budget), byref(stream)]
         arguments.append(machine.position())

@@ -6,9 +6,10 @@ from typing import Literal
 from unicodedata import normalize
 
 from rulekit.backends.machine import Faulted, Machine
-from rulekit.bots.decision import Decision
+from rulekit.bots.decision import Decision, random_below, state_of
 from rulekit.diagnostics import RulesError, did_you_mean, listing, printable
 from rulekit.engine import faults
+from rulekit.engine.access import machine_of
 from rulekit.engine.actions import Action
 from rulekit.engine.rules import Rules
 
@@ -81,6 +82,6 @@ def _groups(rules: Rules, policy: Policy, machine: Machine) -> list[list[int]]:
 
 
 def pick(rules: Rules, policy: Policy, decision: Decision) -> Action:
-    groups = _groups(rules, policy, decision._state._machine)
-    group = groups[decision._below(len(groups)) if policy.kind == "casual" else 0]
-    return rules.vocabulary.choices[group[decision._below(len(group))]]
+    groups = _groups(rules, policy, machine_of(state_of(decision)))
+    group = groups[random_below(decision, len(groups)) if policy.kind == "casual" else 0]
+    return rules.vocabulary.choices[group[random_below(decision, len(group))]]

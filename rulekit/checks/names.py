@@ -6,8 +6,8 @@ from collections.abc import Collection
 from rulekit.checks.evidence import Evidence, Piece
 from rulekit.checks.mentions import Mention
 from rulekit.compiler.builtins import BUILT_INS
-from rulekit.compiler.names import BUILT_IN_VALUES
-from rulekit.diagnostics import Reporter, did_you_mean
+from rulekit.compiler.lower.names import BUILT_IN_VALUES
+from rulekit.diagnostics import Reporter, did_you_mean, span_of
 from rulekit.model import Model
 
 _ATTRIBUTES = ("out", "discards", "in_play", "cards")
@@ -27,7 +27,9 @@ def check_names(model: Model, evidence: Evidence, reporter: Reporter) -> None:
     # A number that was not tried could make a board longer, and so give it more spaces.
     may_grow = any(not param.listed for param in model.params.values())
     families = {_family(name) for name in evidence.attributes} if may_grow else set()
-    faulty = {(found._span.source, found._span.start) for found in reporter.diagnostics if found.severity == "error"}
+    faulty = {
+        (span_of(found).source, span_of(found).start) for found in reporter.diagnostics if found.severity == "error"
+    }
     comparisons = 0
     for piece, mention in evidence.unchecked():
         text, span = mention.name.text, mention.name.span

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from rulekit.compiler import Options, Usage, compile_model
-from rulekit.diagnostics import Diagnostic, Reporter
+from rulekit.diagnostics import Diagnostic, Reporter, span_of
 from rulekit.document import Document
 from rulekit.model import Model, SettingError, build_model
 from rulekit.model.data import Code, Member
@@ -39,7 +39,7 @@ class Settings:
     def __init__(self, document: Document, reporter: Reporter, pinned: Mapping[str, str], inspect: Inspection) -> None:
         self._document, self._reporter, self._pinned, self._inspect = document, reporter, pinned, inspect
         self._tried = {Setting()}
-        self._places = {(found._span.source, found._span.start) for found in reporter.diagnostics}
+        self._places = {(span_of(found).source, span_of(found).start) for found in reporter.diagnostics}
         # Whether every setting so far compiled, so that what none of them touched is really untouched.
         self.sound = not reporter.failed
         # A game that is past a limit would take as long to refuse under each other setting.
@@ -108,8 +108,8 @@ class Settings:
         for found in diagnostics:
             if not setting.changes:
                 self._reporter.add(found)
-            elif (found._span.source, found._span.start) not in self._places:
+            elif (span_of(found).source, span_of(found).start) not in self._places:
                 self._reporter.add(replace(found, message=f"{found.message} (with `{setting}`)"))
         self._places.update(
-            (found._span.source, found._span.start) for found in diagnostics if found.severity == "error"
+            (span_of(found).source, span_of(found).start) for found in diagnostics if found.severity == "error"
         )

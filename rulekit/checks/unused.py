@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from rulekit.checks.evidence import Declaration, Evidence
-from rulekit.diagnostics import Diagnostic, Span, slip_for
+from rulekit.diagnostics import Diagnostic, Span, slip_for, span_of, with_related
 from rulekit.document import Document, Mapping, Scalar
 from rulekit.document.schema import Shape, game_shape
 from rulekit.model import Model
@@ -65,7 +64,7 @@ def blame_declarations(model: Model, evidence: Evidence, diagnostics: list[Diagn
     uses: dict[str, list[Diagnostic]] = defaultdict(list)
     for found in diagnostics:
         if found.code in _UNKNOWN:
-            uses[found._span.text].append(found)
+            uses[span_of(found).text].append(found)
     members = {span.text: span for span in model.declared.values() if span.text not in mentioned}
     for written in islice(uses, _MOST_GUESSES if len(members) < 1000 else 3):
         if (name := slip_for(written, members.keys() - {written})) and stands_once(members[name]):
@@ -79,7 +78,7 @@ def blame_declarations(model: Model, evidence: Evidence, diagnostics: list[Diagn
             first, *others = uses.pop(slip)
             dropped.update([first, *others])
             label = f"nothing uses this {declaration.what}"
-            added.append(replace(first, _related=(*first._related, (label, span))))
+            added.append(with_related(first, label, span))
             # With one use, either place may be the slip. With more, it is the declaration.
             if others:
                 added.append(_warning(declaration, span, slip))

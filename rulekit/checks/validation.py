@@ -16,7 +16,7 @@ from rulekit.checks.surprises import surprises
 from rulekit.checks.tallies import check_tallies
 from rulekit.checks.unused import blame_declarations, misspelt_loop_variables, unused
 from rulekit.compiler import Usage
-from rulekit.diagnostics import Diagnostic, Reporter, Span
+from rulekit.diagnostics import Diagnostic, Reporter, Span, span_of
 from rulekit.document import Document, Files, read_with
 from rulekit.document.loading import no_collections
 from rulekit.model import Model, SettingError
@@ -82,8 +82,8 @@ def _check_document(document: Document, name: str, pinned: dict[str, str], repor
     if settings.sound and not reporter.failed:
         check_tallies(evidence, reporter)
         idle += [*unused(model, evidence), *misspelt_loop_variables(document, model, evidence)]
-        taken = {each._span for each in idle}
-        idle += [each for each in surprises(document, model, evidence) if each._span not in taken]
+        taken = {span_of(each) for each in idle}
+        idle += [each for each in surprises(document, model, evidence) if span_of(each) not in taken]
         # A variant is free to leave parts of its base idle.
         found = [each for each in idle if each.file == name or each.file.startswith("--set ")]
         found += [*reporter.diagnostics, *reach.unreachable()]
@@ -91,5 +91,5 @@ def _check_document(document: Document, name: str, pinned: dict[str, str], repor
         found = blame_declarations(model, evidence, reporter.diagnostics)
     else:
         found = reporter.diagnostics
-    found.sort(key=lambda each: (each.file, each._span.start, each.code))
+    found.sort(key=lambda each: (each.file, span_of(each).start, each.code))
     return Checked(found, document, model, evidence.references)

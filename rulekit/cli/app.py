@@ -23,7 +23,7 @@ from rulekit.cli.output import (
 from rulekit.diagnostics import RulesError, did_you_mean
 from rulekit.diagnostics.extras import MissingExtra
 
-# In the order of `--help`. The module `rulekit.cli.NAME` has a function `command`.
+# In the order of `--help`. The module `rulekit.cli.commands.NAME` has a function `command`.
 COMMANDS = (
     "games",
     "new",
@@ -61,7 +61,7 @@ class _Commands(TyperGroup):
             hint = did_you_mean(cmd_name, COMMANDS, "`rulekit --help` lists them.")
             raise Failure(USAGE, f"there is no command `{cmd_name}`. {hint}")
         single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
-        single.command(cmd_name)(import_module(f"rulekit.cli.{cmd_name}").command)
+        single.command(cmd_name)(import_module(f"rulekit.cli.commands.{cmd_name}").command)
         return typer.main.get_command(single)
 
 
@@ -107,7 +107,7 @@ def main() -> NoReturn:
 
 def _report(error: Exception) -> int:
     """Says what went wrong, and gives the exit status. An error that no input should cause is raised again."""
-    from rulekit.analysis.cluster import BadAddress
+    from rulekit.analysis.workers.cluster import BadAddress
     from rulekit.backends.native import NativeUnavailable
     from rulekit.bots.lineup import BadBots
     from rulekit.document import UnknownGame

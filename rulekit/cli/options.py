@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulekit.cli.output import USAGE, Failure, expect_json
+from rulekit.engine.access import rules_of
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
@@ -86,7 +87,7 @@ def seat_named(text: str | None, players: int) -> int | None:
 
 def command_line(command: str, game: "Game", seed: int, bots: list[str], *more: str) -> str:
     """The command that plays the same games again."""
-    setting = game._rules.setting
+    setting = rules_of(game).setting
     words = ["rulekit", command, setting.game, *(["--players", str(setting.players)] if setting.players else [])]
     for name, value in setting.params.items():
         words += ["--set", f"{name}={value}"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rulekit.diagnostics.span import Span
 
@@ -36,6 +36,19 @@ class Diagnostic:
 
     def __str__(self) -> str:
         return f"{self._span}: {self.severity}[{self.code}]: {self.message}\n  {self.hint}"
+
+
+def span_of(diagnostic: Diagnostic) -> Span:
+    """Every member of `Diagnostic` is public for good, so the packages of rulekit read its places through these."""
+    return diagnostic._span
+
+
+def related_to(diagnostic: Diagnostic) -> tuple[tuple[str, Span], ...]:
+    return diagnostic._related
+
+
+def with_related(diagnostic: Diagnostic, label: str, span: Span) -> Diagnostic:
+    return replace(diagnostic, _related=(*diagnostic._related, (label, span)))
 
 
 class RulesError(Exception):

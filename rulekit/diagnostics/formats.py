@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from rulekit.diagnostics import explain
-from rulekit.diagnostics.diagnostic import Diagnostic
+from rulekit.diagnostics.diagnostic import Diagnostic, related_to, span_of
 from rulekit.diagnostics.span import Span
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -65,20 +65,20 @@ def _result(diagnostic: Diagnostic, rule: int, fingerprint: str) -> dict[str, An
         "ruleIndex": rule,
         "level": diagnostic.severity,
         "message": _message(f"{diagnostic.message}. {diagnostic.hint}".rstrip()),
-        "locations": [_location(diagnostic._span)],
+        "locations": [_location(span_of(diagnostic))],
         "partialFingerprints": {"rulekitLine/v1": fingerprint},
     }
-    if diagnostic._related:
+    if related_to(diagnostic):
         result["relatedLocations"] = [
             {"id": number, "message": _message(label or "related"), **_location(span)}
-            for number, (label, span) in enumerate(diagnostic._related, 1)
+            for number, (label, span) in enumerate(related_to(diagnostic), 1)
         ]
     return result
 
 
 def _fingerprint(diagnostic: Diagnostic) -> str:
     """Stays the same when lines are added above, or the line is indented anew."""
-    line = diagnostic._span.source.line(diagnostic.line).strip()
+    line = span_of(diagnostic).source.line(diagnostic.line).strip()
     return sha256(f"{diagnostic.code} {line}".encode(errors="replace")).hexdigest()[:16]
 
 

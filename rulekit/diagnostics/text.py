@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from rulekit.diagnostics.diagnostic import Diagnostic
+from rulekit.diagnostics.diagnostic import Diagnostic, related_to, span_of
 from rulekit.diagnostics.span import Span
 from rulekit.diagnostics.wording import printable
 
@@ -19,7 +19,7 @@ def render(diagnostic: Diagnostic, color: bool = False) -> str:
     def paint(text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if color else text
 
-    places = [("", diagnostic._span), *diagnostic._related]
+    places = [("", span_of(diagnostic)), *related_to(diagnostic)]
     margin = " " * max(len(str(span.line)) for _, span in places)
     bar, bullet = paint(f"{margin} |", "frame"), paint(f"{margin} =", "frame")
     severity = diagnostic.severity

@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
-from rulekit.diagnostics import printable
+from rulekit.diagnostics import printable, span_of
 from rulekit.document import Files, dump
+from rulekit.engine.access import fault_of, find_option, origin_of, play_option, rules_of, witness_of
 from rulekit.engine.faults import IllegalAction
 from rulekit.engine.rules import Rules, Setting
 from rulekit.engine.state import OUTCOMES, State
@@ -55,10 +56,10 @@ class Replay:
 
     @classmethod
     def of(cls, state: State) -> "Replay":
-        if state._origin.snapshot:
+        if origin_of(state).snapshot:
             raise ValueError("a guess has no beginning, so it cannot be saved as a replay")
-        rules, steps = state._rules, []
-        for number, values in state._watched().events:
+        rules, steps = rules_of(state), []
+        for number, values in witness_of(state).events:
             kind = rules.program.sites[number].kind
             if kind == "choice":
                 steps.append((f"p{values[0]}", str(rules.vocabulary.choices[values[1]])))
@@ -103,12 +104,12 @@ class Replay:
         yield state
         for number, (who, what) in enumerate(self.steps, 1):
             due = CHANCE if state.player is None else f"p{state.player + 1}"
-            if fault := state._fault():
-                raise Parted(number, f"the rules fail before this: {fault.message} ({fault._span})")
+            if fault := fault_of(state):
+                raise Parted(number, f"the rules fail before this: {fault.message} ({span_of(fault)})")
             if state.over or who != due:
                 raise Parted(number, "the game is already over" if state.over else f"the rules wait for {due} here")
             try:
-                state._play(state._find(what))
+                play_option(state, find_option(state, what))
             except IllegalAction as error:
                 raise Parted(number, str(error)) from None
             yield state

@@ -7,12 +7,13 @@ from typing import Any
 
 from rulekit.diagnostics import Diagnostic, listing
 from rulekit.engine import faults, seeds
-from rulekit.engine.phrases import verdict
+from rulekit.engine.access import fault_of, history_of, machine_of, play_option, rules_of
 from rulekit.engine.replays import Parted, Replay, ending
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.views import as_text, instance_names
 from rulekit.engine.witness import Origin
+from rulekit.present.phrases import verdict
 
 
 @dataclass(frozen=True)
@@ -52,20 +53,20 @@ class Rerun:
     @property
     def complete(self) -> bool:
         """Whether every step could be played."""
-        return len(self.state._history) == len(self.replay.steps)
+        return len(history_of(self.state)) == len(self.replay.steps)
 
     def broken_invariant(self, discreet: bool) -> Diagnostic | None:
         """`rulekit test` saves a game up to where an invariant fails, so that is where to look."""
-        if not self.complete or self.state._fault():
+        if not self.complete or fault_of(self.state):
             return None
-        return faults.broken_invariant(self.rules.program, self.state._machine.copy(), discreet)
+        return faults.broken_invariant(self.rules.program, machine_of(self.state).copy(), discreet)
 
     def resumed(self, stream: int) -> State:
         """The game where it stands, to be played on with chance from a stream."""
         state, streams = self.state.copy(), [stream]
         while state.player is None and not state.over:
-            state._play(state.actions()[seeds.by_weight(state._machine.weights(), streams)])
-        return State(self.rules, Origin(streams[0], manual=False, opening=tuple(map(int, state._history))))
+            play_option(state, state.actions()[seeds.by_weight(machine_of(state).weights(), streams)])
+        return State(self.rules, Origin(streams[0], manual=False, opening=tuple(map(int, history_of(state)))))
 
 
 def _told(result: dict[str, Any] | None, paid: bool) -> str:
@@ -78,7 +79,7 @@ def _told(result: dict[str, Any] | None, paid: bool) -> str:
 
 def _change(old: State, new: State) -> str | None:
     was, now = old.view(None), new.view(None)
-    for slots in new._rules.program.variables:
+    for slots in rules_of(new).program.variables:
         for name in instance_names(slots):
             if name in was and was[name] != now[name]:
                 return f"`{name}` is {as_text(now[name])}, and was {as_text(was[name])}"

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, get_args
 from rulekit.backends.interpreter import Interpreter
 from rulekit.backends.machine import Backend, Machine
 from rulekit.backends.native import Native, NativeUnavailable
-from rulekit.backends.native.toolchain import find_compiler
+from rulekit.backends.native.build.toolchain import find_compiler
 from rulekit.compiler import Options, compile_model
 from rulekit.diagnostics import Reporter
 from rulekit.diagnostics.notices import notice

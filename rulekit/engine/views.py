@@ -62,6 +62,11 @@ class View(Mapping[str, Seen]):
         return "\n".join(waiting + lines)
 
 
+def pause_of(view: View) -> tuple[int, ...]:
+    """The numbers of the paused frames, outermost first. Empty where they could tell a secret."""
+    return view._pause
+
+
 def as_text(value: Seen) -> str:
     """A value as the rules write it. In a zone, `?` is a card that is not seen."""
     if not isinstance(value, tuple):
@@ -136,9 +141,9 @@ def paused_calls(program: Program, machine: Machine) -> list[Paused]:
 
 def knows_the_way(program: Program, machine: Machine, seat: int | None) -> bool:
     """Whether a seat knows all that led play to the place where it is paused."""
-    if seat is None or machine.status != Status.CHOICE or machine.site not in program.veiled:
+    if seat is None or machine.status != Status.CHOICE or machine.site not in program.hidden_branches:
         return True
-    return program.veiled[machine.site] and seat + 1 == machine.player
+    return program.hidden_branches[machine.site] and seat + 1 == machine.player
 
 
 def build_view(program: Program, machine: Machine, seat: int | None) -> View:
@@ -158,7 +163,7 @@ def build_view(program: Program, machine: Machine, seat: int | None) -> View:
     player = machine.player - 1 if machine.status == Status.CHOICE else None
     phase = next((call.frame.phase for call in reversed(calls) if call.frame.phase), None)
     # If one choice hid its place and the others did not, that alone would tell.
-    place = () if program.veiled and seat is not None else tuple(call.frame.number for call in calls)
+    place = () if program.hidden_branches and seat is not None else tuple(call.frame.number for call in calls)
     return View(seat, player, phase, place, values)
 
 

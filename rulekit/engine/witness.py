@@ -9,12 +9,12 @@ from copy import copy
 from typing import NamedTuple
 
 from rulekit.backends.machine import Event, Machine
-from rulekit.engine.narration import Narrator
 from rulekit.engine.rules import Rules
-from rulekit.engine.views import View, as_text, build_view
+from rulekit.engine.views import View, as_text, build_view, pause_of
 from rulekit.ir.expressions import Array, Storage
 from rulekit.ir.program import TURNS
 from rulekit.ir.statements import Status, Watch
+from rulekit.present.narration import Narrator
 
 EVERYTHING = Watch.EVENTS | Watch.KNOWLEDGE
 
@@ -104,7 +104,7 @@ class Witness:
             changes = [
                 f"{name}={as_text(value)}" for name, value in view.items() if not last or last.get(name, ...) != value
             ]
-            place = ".".join(map(str, view._pause))
+            place = ".".join(map(str, pause_of(view)))
             memories.append(
                 (view, f"{known}{news}p{seat + 1} sees at {place}: {' '.join(changes)}\n{self._more(view)}")
             )

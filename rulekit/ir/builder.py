@@ -133,8 +133,8 @@ class Builder:
         self.add(ir.Loop(body, span, most))
 
     @contextmanager
-    def aside(self, watch: ir.Watch) -> Iterator[None]:
+    def instrument(self, watch: ir.Watch) -> Iterator[None]:
         with self.capture() as body:
             yield
         if body:
-            self.add(ir.Aside(watch, body))
+            self.add(ir.Instrumentation(watch, body))

@@ -14,7 +14,7 @@ from enum import Enum, auto
 class Storage(Enum):
     POSITION = auto()  # part of the position, and so of its key
     BESIDE = auto()  # belongs to one game in progress, but not to its position
-    KNOWLEDGE = auto()  # what each seat has seen; only asides and guesses touch it
+    KNOWLEDGE = auto()  # what each seat has seen; only instrumentation and guesses touch it
     TABLE = auto()  # constant
     LOCAL = auto()  # belongs to one call
 

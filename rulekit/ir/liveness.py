@@ -25,8 +25,8 @@ def live_at_pauses(function: ir.Function) -> dict[ir.Statement, list[Local]]:
     analysis.block(function.body, frozenset(), frozenset(), frozenset())
     every = list(walk.statements(function.body))
     order = dict.fromkeys([*function.parameters, *filter(None, map(walk.assigned, every))])
-    # What an aside or a listing of options assigns is of no use outside it.
-    passing = [walk.blocks(found)[0] for found in every if isinstance(found, ir.Aside | ir.Choose)]
+    # What instrumentation or a listing of options assigns is of no use outside it.
+    passing = [walk.blocks(found)[0] for found in every if isinstance(found, ir.Instrumentation | ir.Choose)]
     scratch = {walk.assigned(found) for block in passing for found in walk.statements(block)}
     place = {local: index for index, local in enumerate(order) if local not in scratch}
     return {
@@ -67,8 +67,8 @@ class _Analysis:
                 return reads
             case ir.If(then=then, otherwise=otherwise):
                 return reads.union(*(self.block(arm, after, at_break, at_continue) for arm in (then, otherwise)))
-            case ir.Aside(body=body):
-                # What an aside assigns, only asides read.
+            case ir.Instrumentation(body=body):
+                # What instrumentation assigns, only instrumentation reads.
                 return self.block(body, after, at_break, at_continue)
             case ir.For() | ir.Loop():
                 return self._loop(statement, after, reads)

@@ -126,7 +126,7 @@ class Program:
     # Whether a seat can ever be unaware of something that has been decided.
     has_secrets: bool
     # The sites of the choices that a secret leads to, and whether the player who chooses there knows that secret.
-    veiled: dict[int, bool]
+    hidden_branches: dict[int, bool]
     # With `Options.coverage`: a flag for each entry of `marks`, set when play gets there.
     covered: Array | None = None
     marks: list[Span] = field(default_factory=list)

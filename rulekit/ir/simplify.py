@@ -1,4 +1,4 @@
-"""Makes code shorter: no asides where nobody watches, no values that nothing reads, no arrays that stay 0."""
+"""Makes code shorter: no instrumentation where nobody watches, no values that nothing reads, no arrays that stay 0."""
 
 from collections.abc import Callable, Iterable
 
@@ -8,7 +8,9 @@ from rulekit.ir.expressions import FALSE, Array, Const, Expr, Load, Local, Stora
 
 
 def unwatched(body: ir.Block) -> ir.Block:
-    return pruned(walk.rewrite(body, lambda statement: [] if isinstance(statement, ir.Aside) else [statement]))
+    return pruned(
+        walk.rewrite(body, lambda statement: [] if isinstance(statement, ir.Instrumentation) else [statement])
+    )
 
 
 def folded(body: ir.Block, known: Callable[[Expr], Expr]) -> ir.Block:

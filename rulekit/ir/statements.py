@@ -128,7 +128,7 @@ class Chance:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Random:
-    """A number below `bound`, with no pause, from the stream of chance or of a player. For guesses and tuned code."""
+    """A number below `bound`, with no pause, from the stream of chance or of a player. For guesses and fast code."""
 
     target: Local
     bound: Expr
@@ -136,7 +136,7 @@ class Random:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Aside:
+class Instrumentation:
     """Runs only on a machine that watches for it. It has no effect on play."""
 
     watch: Watch
@@ -178,7 +178,7 @@ Statement = (
     | Choose
     | Chance
     | Random
-    | Aside
+    | Instrumentation
     | Emit
     | Fail
     | Stop

@@ -25,7 +25,7 @@ _BLOCKS: dict[type, tuple[str, ...]] = {
     ir.For: ("body",),
     ir.Loop: ("body",),
     ir.Choose: ("offers",),
-    ir.Aside: ("body",),
+    ir.Instrumentation: ("body",),
 }
 
 

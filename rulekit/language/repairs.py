@@ -7,7 +7,7 @@ blamed only if the whole line parses once it is replaced.
 from difflib import SequenceMatcher
 from itertools import islice
 
-from rulekit.diagnostics import Problem, Source, Span
+from rulekit.diagnostics import Problem, Source, Span, span_of
 from rulekit.document.nodes import Scalar
 from rulekit.language.reader import Stuck, read
 from rulekit.language.tokens import LAYOUT, Token
@@ -40,7 +40,7 @@ def mends(stuck: Stuck, token: Token, replacement: str) -> bool:
     except Stuck as later:
         return "\n" in text[stopped : later.token.start]
     except Problem as later:
-        return later.diagnostic is not None and "\n" in text[stopped : later.diagnostic._span.start]
+        return later.diagnostic is not None and "\n" in text[stopped : span_of(later.diagnostic).start]
     return True
 
 

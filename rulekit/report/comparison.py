@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from rulekit.analysis import changes
-from rulekit.analysis.simulation import Run
-from rulekit.engine.phrases import series, spaced
+from rulekit.analysis.compare import changes
+from rulekit.analysis.simulate.simulation import Run
+from rulekit.present.phrases import series, spaced
 from rulekit.report import charts, rates
 from rulekit.report.charts import Chart, Estimate
 from rulekit.report.findings import Finding, length_metric

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
 
-from rulekit.analysis.patterns import Patterns
-from rulekit.engine.phrases import capital, counted, series
+from rulekit.analysis.simulate.patterns import Patterns
+from rulekit.present.phrases import capital, counted, series
 from rulekit.report import rates
 from rulekit.report.rates import Document, Rate
 from rulekit.report.templating import amount, percent, span

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from rulekit.engine.phrases import spaced, word
 from rulekit.engine.views import Seen, View, instance_names, owner_of
 from rulekit.ir.program import Program, Slots
 from rulekit.ir.types import Int, Kind, Scalar
 from rulekit.model.data import Model
+from rulekit.present.phrases import spaced, word
 from rulekit.report import palette
 
 # Its text; whether it is a plain `value`, a `card`, the `back` of cards, or a `remark`; and a card's colour.

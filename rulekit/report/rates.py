@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulekit.analysis import statistics
-from rulekit.analysis.patterns import Record
+from rulekit.analysis.simulate.patterns import Record
 from rulekit.report import palette
 
 Document = dict[str, Any]

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulekit.backends.machine import Event
-from rulekit.engine.narration import Narrator
-from rulekit.engine.phrases import verdict, word
+from rulekit.engine.access import fault_of, history_of, machine_of, witness_of
 from rulekit.engine.replays import Parted, Replay
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.views import as_text, locals_in
 from rulekit.ir.statements import Status
+from rulekit.present.narration import Narrator
+from rulekit.present.phrases import verdict, word
 from rulekit.report import palette
 from rulekit.report.board import Picture
 from rulekit.report.layout import Pivot
@@ -66,10 +67,10 @@ def _pauses(rules: Rules, replay: Replay, seat: int | None, probes: Probes) -> I
     draws = [range(one.first, one.first + len(one.values)) for one in rules.program.outcomes if one.type in cards]
     open_handed = seat is None or not rules.program.has_secrets
     for state in replay.play(rules):
-        for answer in state._history[followed:]:
+        for answer in history_of(state)[followed:]:
             probes.follow(answer)
-        followed, events = len(state._history), state._watched().events
-        if state._machine.status == Status.CHANCE and any(state._machine.options()[0] in one for one in draws):
+        followed, events = len(history_of(state)), witness_of(state).events
+        if machine_of(state).status == Status.CHANCE and any(machine_of(state).options()[0] in one for one in draws):
             new_turn = any(sites[site].kind == "turn" for site, _ in events[told:])
             if not (open_handed and (new_turn or followed == len(replay.steps))):
                 continue
@@ -120,7 +121,7 @@ class _Film:
         if not result:
             waits = "Chance decides" if state.player is None else f"{word(players, state.player + 1)} to choose"
             return f"{waits} ({phase})" if phase and len(self._model.phases) > 1 else waits
-        if fault := state._fault(discreet=self._seat is not None):
+        if fault := fault_of(state, discreet=self._seat is not None):
             return f"The rules failed: {fault.message}"
         return f"The end: {verdict(result.outcome, result.winners)}"
 

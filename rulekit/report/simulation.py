@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from rulekit.analysis.patterns import Record, patterns_of
-from rulekit.analysis.simulation import Run
+from rulekit.analysis.simulate.patterns import Record, patterns_of
+from rulekit.analysis.simulate.simulation import Run
+from rulekit.engine.access import rules_of
 from rulekit.engine.views import as_text
 from rulekit.report import charts, rates
 from rulekit.report.board import Picture
@@ -39,7 +40,7 @@ class Report:
     """All that the templates say about one run. Each part is worked out when first asked for."""
 
     def __init__(self, run: Run, share: float = 1.0) -> None:
-        self.model, self.document, self.patterns = run.game._rules.model, run.document(), patterns_of(run, share)
+        self.model, self.document, self.patterns = rules_of(run.game).model, run.document(), patterns_of(run, share)
         self.findings = findings_of(self.document, self.patterns)
         self.meaning = rates.meaning(self.document)
 
@@ -116,7 +117,7 @@ def assumptions(runs: list[Run]) -> dict[str, list[str]]:
     """For each reason, the components that it is given for."""
     found: dict[str, dict[str, None]] = {}
     for run in runs:
-        for assumption in run.game._rules.model.assumptions:
+        for assumption in rules_of(run.game).model.assumptions:
             found.setdefault(assumption.why, {})[assumption.component] = None
     return {why: list(components) for why, components in found.items()}
 

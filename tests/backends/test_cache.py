@@ -12,7 +12,8 @@ import pytest
 from support import cli, game_from
 
 import rulekit
-from rulekit.backends.native import NativeUnavailable, cache, toolchain
+from rulekit.backends.native import NativeUnavailable
+from rulekit.backends.native.build import cache, toolchain
 from rulekit.diagnostics import notices
 
 SOURCE = '__attribute__((visibility("default"))) int answer(void) { return 42; }'

@@ -1,4 +1,4 @@
-"""Random rules, made of the loops, choices and branches that tuning rewrites, give the same games on both back ends.
+"""Random rules, of the loops, choices and branches that the optimiser rewrites, give the same games on both back ends.
 
 For a longer search: python tests/backends/test_random_rules.py FIRST_SEED COUNT, with `tests` on PYTHONPATH.
 """

@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from rulekit.backends.native.tuning.speculation import Unsuitable, safe
+from rulekit.backends.native.optimiser.speculation import Unsuitable, safe
 from rulekit.ir.expressions import (
     OPERATIONS,
     Array,

@@ -7,7 +7,7 @@ import pytest
 from support import game_from
 
 import rulekit
-from rulekit.analysis.simulation import Run
+from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import row_of
 from rulekit.bots.lineup import BadBots, Lineup
 from rulekit.bots.policies import _groups, named

@@ -8,7 +8,7 @@ import pytest
 from support import cli, game_from
 
 import rulekit
-from rulekit.analysis.simulation import Run
+from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import row_of
 from rulekit.backends.memory import Memory
 from rulekit.bots.lineup import Lineup

@@ -11,7 +11,7 @@ from corpus.chunks import FOLDER
 from corpus.sanitized import GAMES
 from support import ROOT
 
-from rulekit.backends.native.toolchain import find_compiler
+from rulekit.backends.native.build.toolchain import find_compiler
 
 # `bounds-strict` sees an index that leaves one array of the machine and lands in the next.
 FLAGS = "-O0 -fsanitize=address,undefined,bounds-strict -fno-sanitize-recover=all"

@@ -7,12 +7,12 @@ import pytest
 from support import ROOT, game_from
 
 from rulekit import RulesError
-from rulekit.analysis.testing.playing import trouble
 from rulekit.checks import check
 from rulekit.compiler import Options
 from rulekit.diagnostics import Reporter, explain
 from rulekit.document import Files, read_document
 from rulekit.engine.faults import require_guessable
+from rulekit.testing.playing import trouble
 
 # `rulekit test` finds E70x and W750, and its own tests run their pages.
 CODES = [code for code in explain.codes() if not code.startswith(("E70", "W750"))]

@@ -10,7 +10,7 @@ import pytest
 
 import rulekit
 from rulekit.document import bundled_games
-from rulekit.engine.tabletop import lay_out
+from rulekit.present.tabletop import lay_out
 
 SETTINGS = [
     *((name, {}) for name in bundled_games()),

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import game_from
 
-from rulekit.backends.native import module
+from rulekit.backends.native.emit import module
 from rulekit.bots.lineup import Lineup
 from rulekit.document import bundled_games
 from rulekit.engine.replays import Replay, read_replay

@@ -7,8 +7,8 @@ from pages import bundled, compared, finished, text_of
 from support import cli, game_from
 
 import rulekit
-from rulekit.analysis import patterns
-from rulekit.analysis.patterns import Patterns, patterns_of
+from rulekit.analysis.simulate import patterns
+from rulekit.analysis.simulate.patterns import Patterns, patterns_of
 from rulekit.report.findings import findings_of
 from rulekit.report.simulation import simulation_page
 

@@ -4,10 +4,10 @@ from itertools import product
 
 import networkx as nx
 
-from rulekit.analysis.testing.playing import play_scenarios
-from rulekit.analysis.testing.scenarios import read_scenarios
 from rulekit.document import Files
 from rulekit.engine.rules import Setting
+from rulekit.testing.playing import play_scenarios
+from rulekit.testing.scenarios import read_scenarios
 
 CHAINS = ["lake in1 in2 in3 in4 in5 in6", "out1 out2 portal out3 start creature", "ta tb tc", "td te"]
 # For a fixed field, and the shift to its arm: the turntable's field that meets it in each rotation.

@@ -5,12 +5,12 @@ from textwrap import dedent, indent
 import pytest
 from support import ROOT, rules_text
 
-from rulekit.analysis.testing.files import game_beside
-from rulekit.analysis.testing.playing import play_scenarios
-from rulekit.analysis.testing.scenarios import read_scenarios
 from rulekit.diagnostics import RulesError, explain
 from rulekit.document import Files
 from rulekit.engine.rules import Setting
+from rulekit.testing.files import game_beside
+from rulekit.testing.playing import play_scenarios
+from rulekit.testing.scenarios import read_scenarios
 
 GAME = rules_text("""
     name: Stakes

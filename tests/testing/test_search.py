@@ -8,10 +8,10 @@ from in_process import called
 from support import ROOT, game_from, rules_text
 
 import rulekit
-from rulekit.analysis.testing.search import Search
-from rulekit.analysis.testing.settings import MOST_SETTINGS, settings_to_try
 from rulekit.diagnostics import explain
 from rulekit.engine.replays import Replay
+from rulekit.testing.search import Search
+from rulekit.testing.settings import MOST_SETTINGS, settings_to_try
 
 FABULANTIS = {"lake_crossing": False, "secret_goals": False, "portals": "compulsory"}
 HUGO = {"must_match": True, "wait_rule": "same_stage", "door_removed": True}

@@ -17,7 +17,7 @@ _DEEPEST = 12
 
 
 class Translator:
-    """With `stepping`, play pauses and asides run. Without, every seat plays at random, and nothing pauses."""
+    """With `stepping`, play pauses and instrumentation runs. Without, all play at random, and nothing pauses."""
 
     def __init__(self, program: Program, offsets: dict[Array, int], stepping: bool) -> None:
         self.program, self.offsets, self.stepping = program, offsets, stepping
@@ -141,7 +141,7 @@ class _Function:
                 line(f"{self.name(statement.target)} = {expr(statement.value)}")
             case ir.Store():
                 line(f"{self.entry(statement.array, statement.index)} = {expr(statement.value)}")
-            case ir.If() | ir.Aside():
+            case ir.If() | ir.Instrumentation():
                 condition, then, otherwise = self.branches(statement)
                 line(f"if {condition}:")
                 self.block(then, inner, loop)
@@ -182,8 +182,8 @@ class _Function:
             case _:
                 assert_never(statement)
 
-    def branches(self, statement: ir.If | ir.Aside) -> tuple[str, ir.Block, ir.Block]:
-        if isinstance(statement, ir.Aside):
+    def branches(self, statement: ir.If | ir.Instrumentation) -> tuple[str, ir.Block, ir.Block]:
+        if isinstance(statement, ir.Instrumentation):
             return f"m.watch & {int(statement.watch)}", statement.body, []
         return self.expr(statement.condition), statement.then, statement.otherwise
 
@@ -217,7 +217,7 @@ class _Function:
         for statement in block:
             if not self.is_cut(statement):
                 self.statement(statement, "", loop)
-            elif isinstance(statement, ir.If | ir.Aside):
+            elif isinstance(statement, ir.If | ir.Instrumentation):
                 condition, then, otherwise = self.branches(statement)
                 other, after = self.piece(), self.piece()
                 self.out.append(f"if not {condition}: pc = {other if otherwise else after}; continue")

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from ctypes import c_int64, c_uint64, c_void_p
 
 from rulekit.backends.machine import Backend, Machine, Totals, column_count
-from rulekit.backends.native import module
-from rulekit.backends.native.cache import library_for
+from rulekit.backends.native.build.cache import library_for
+from rulekit.backends.native.build.toolchain import NativeUnavailable
+from rulekit.backends.native.emit import module
 from rulekit.backends.native.stepper import Stepper
-from rulekit.backends.native.toolchain import NativeUnavailable
 from rulekit.ir.program import Program
 from rulekit.ir.statements import Watch
 

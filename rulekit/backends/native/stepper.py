@@ -23,7 +23,7 @@ class Stepper:
 
     def __init__(self, program: Program, library: ctypes.CDLL) -> None:
         # Steps are short, so these calls keep the GIL: giving it up would cost more than the step.
-        self.program, self.library = program, ctypes.PyDLL(library._name)
+        self.program, self.library = program, ctypes.PyDLL(library._name)  # noqa: SLF001 (ctypes documents it)
         self.streams, *sections, weights, options, size = (library.rk_offset(part) for part in range(7))
         self.weights, self.options = weights // 4, options // 4
         self.Block = ctypes.c_int32 * (size // 4)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from rulekit.compiler import calls, convert, paths, results, sequences
 from rulekit.compiler.builtins.registry import Arguments, built_in
-from rulekit.compiler.context import Context
-from rulekit.compiler.operands import Operand
-from rulekit.compiler.values import INT, Item, Items, Num, Stream, Value, Visit
+from rulekit.compiler.lower import calls, convert, paths, results, sequences
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.operands import Operand
+from rulekit.compiler.lower.values import INT, Item, Items, Num, Stream, Value, Visit
 from rulekit.diagnostics import Problem
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, Array, Const, Expr, binary, select, table, within

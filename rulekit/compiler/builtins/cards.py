@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from rulekit.compiler import attributes, calls, convert, knowledge, zones
 from rulekit.compiler.builtins.play import disclose
 from rulekit.compiler.builtins.registry import Arguments, BuiltIn, built_in
-from rulekit.compiler.context import Context
-from rulekit.compiler.layout import layout
-from rulekit.compiler.operands import Operand
-from rulekit.compiler.secrecy import Secrecy
-from rulekit.compiler.values import Num, Value, Void, Zone
+from rulekit.compiler.cards import knowledge, zones
+from rulekit.compiler.lower import attributes, calls, convert
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.layout import layout
+from rulekit.compiler.lower.operands import Operand
+from rulekit.compiler.lower.values import Num, Value, Void, Zone
+from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, within

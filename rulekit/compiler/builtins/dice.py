@@ -4,10 +4,11 @@ from collections import Counter
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 
-from rulekit.compiler import chance, convert, knowledge, narration, sequences
 from rulekit.compiler.builtins.registry import Arguments, built_in
-from rulekit.compiler.context import Context
-from rulekit.compiler.values import Items, Num, Redo, Value
+from rulekit.compiler.cards import knowledge
+from rulekit.compiler.lower import chance, convert, narration, sequences
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.values import Items, Num, Redo, Value
 from rulekit.diagnostics import Problem
 from rulekit.ir import statements as ir
 from rulekit.ir.actions import Outcomes
@@ -97,7 +98,7 @@ def roll(cx: Context, args: Arguments) -> Value:
     for argument in args.values():
         cx.reading.follow(argument.secrecy)
     audience = knowledge.bit(cx.scope.me) if secretly.value else cx.everyone
-    with cx.aside(ir.Watch.EVENTS):
+    with cx.instrument(ir.Watch.EVENTS):
         site = cx.site("roll", args.span, "", cx.model.die, Listed(type) if "count" in args else type)
         cx.add(ir.Emit(site, (cx.scope.me, die, audience, index + source.first)))
     if "count" in args:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from math import comb
 
-from rulekit.compiler import convert, knowledge, sequences, zones
 from rulekit.compiler.builtins.registry import Arguments, built_in
-from rulekit.compiler.context import Context
-from rulekit.compiler.values import Item, Items, Num, Stream, Value, Visit, Zone
+from rulekit.compiler.cards import knowledge, zones
+from rulekit.compiler.lower import convert, sequences
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.values import Item, Items, Num, Stream, Value, Visit, Zone
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, Local, Storage, binary, within
 from rulekit.ir.types import INT_MAX, INT_MIN, Kind

@@ -1,9 +1,9 @@
 """Built-ins that make one number or truth value out of many."""
 
-from rulekit.compiler import convert, operators, sequences
 from rulekit.compiler.builtins.registry import Arguments, built_in
-from rulekit.compiler.context import Context
-from rulekit.compiler.values import BOOL, INT, Item, Items, Num, Value, Visit, Zone
+from rulekit.compiler.lower import convert, operators, sequences
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.values import BOOL, INT, Item, Items, Num, Value, Visit, Zone
 from rulekit.ir.expressions import FALSE, Expr, binary, select, within
 from rulekit.ir.types import INT_MAX, INT_MIN
 

@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from rulekit.compiler import convert, endings, knowledge, narration, sequences, turns
 from rulekit.compiler.builtins.registry import Arguments, built_in
-from rulekit.compiler.context import Context
-from rulekit.compiler.layout import layout
-from rulekit.compiler.operands import Operand
-from rulekit.compiler.secrecy import NOBODY, Level
-from rulekit.compiler.values import Ambiguous, Item, Items, Num, Value, Visit, Void, Zone
+from rulekit.compiler.cards import knowledge
+from rulekit.compiler.lower import convert, endings, narration, sequences, turns
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.layout import layout
+from rulekit.compiler.lower.operands import Operand
+from rulekit.compiler.lower.values import Ambiguous, Item, Items, Num, Value, Visit, Void, Zone
+from rulekit.compiler.secrets.secrecy import NOBODY, Level
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Expr, binary, select
@@ -89,7 +90,7 @@ def show(cx: Context, args: Arguments) -> Value:
     audience = _seats(cx, to) if to else cx.everyone
     value = shown.value
     _announce(cx, shown, audience)
-    with cx.aside(ir.Watch.KNOWLEDGE):
+    with cx.instrument(ir.Watch.KNOWLEDGE):
         if isinstance(value, Zone):
             knowledge.of(cx, value.kind).shown(value, audience)
         elif isinstance(value, Num | Items) and value.reveal:

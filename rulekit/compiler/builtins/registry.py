@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rulekit.compiler import calls, convert
-from rulekit.compiler.context import Context
-from rulekit.compiler.operands import Operand, lower_all, saved
-from rulekit.compiler.values import BOOL, INT, Value, Zone
+from rulekit.compiler.lower import calls, convert
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.operands import Operand, lower_all, saved
+from rulekit.compiler.lower.values import BOOL, INT, Value, Zone
 from rulekit.diagnostics import Span
 from rulekit.ir.expressions import Expr
 from rulekit.ir.types import Kind

@@ -1,4 +1,4 @@
-/* Bit sets, for tuned code. tuning/bits.py says what each gives; those of one operand ignore the second. */
+/* Bit sets, for optimised code. optimiser/bits.py says what each gives; those of one operand ignore the second. */
 
 INLINE int64_t bit_count(int64_t bits, int64_t unused) { return __builtin_popcountll(bits); }
 INLINE int64_t lowest_bit(int64_t bits, int64_t unused) { return __builtin_ctzll(bits); }

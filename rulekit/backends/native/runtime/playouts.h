@@ -16,10 +16,10 @@ typedef struct {
     const Machine *real;
     Machine *g;            /* the imagined game */
     double centre, spread; /* of the estimates that playouts from here end with */
-} Imagining;
+} Sampler;
 
 /* Sets up a game that the chooser cannot tell from the real one. All its luck comes from `luck`. */
-static void imagine(Imagining *it, uint64_t luck) {
+static void determinize(Sampler *it, uint64_t luck) {
     Machine *g = it->g;
     const Plan *plan = it->plan;
     copy_machine(g, it->real);
@@ -44,7 +44,7 @@ INLINE void play_out(Machine *g) {
 }
 
 /* Gives 0 if the estimate has a fault. */
-static int estimate_all(Imagining *it, double *estimates) {
+static int estimate_all(Sampler *it, double *estimates) {
     for (int seat = 0; seat < PLAYERS; seat++) {
         int64_t value;
         if (!call(it->g, (int)it->plan->estimate, seat + 1, 0, &value)) return bot_fault(it->g, it->line), 0;
@@ -54,11 +54,11 @@ static int estimate_all(Imagining *it, double *estimates) {
 }
 
 /* An estimate may be in any unit, so a few playouts show what a large lead is. Gives 0 at a fault. */
-static int find_scale(Imagining *it, uint64_t luck) {
+static int find_scale(Sampler *it, uint64_t luck) {
     double seen[TRIALS * PLAYERS], sum = 0, apart = 0;
     int count = 0;
     for (uint64_t trial = 0; trial < TRIALS && !it->line->stop; trial++) {
-        imagine(it, mix(luck + trial));
+        determinize(it, mix(luck + trial));
         play_out(it->g);
         if (it->g->status != UNFINISHED) continue;
         if (!estimate_all(it, seen + count)) return 0;
@@ -72,7 +72,7 @@ static int find_scale(Imagining *it, uint64_t luck) {
 }
 
 /* Shares out the range of payoffs by the estimates. A lead always counts, but never as much as a win. */
-static int judge_by_estimate(Imagining *it, double *values) {
+static int judge_by_estimate(Sampler *it, double *values) {
     const Plan *plan = it->plan;
     if (!estimate_all(it, values)) return 0;
     /* Where all can gain at once, an opponent who stands at the centre stands in for the game itself. */
@@ -91,7 +91,7 @@ INLINE double scaled(const Plan *plan, double payoff) {
 }
 
 /* What the stopped game is worth to each seat, from 0 to POINT. Gives 0 if the estimate has a fault. */
-INLINE int judge(Imagining *it, double *values) {
+INLINE int judge(Sampler *it, double *values) {
     const Machine *g = it->g;
     const Plan *plan = it->plan;
     if (g->status == UNFINISHED && plan->estimate >= 0) return judge_by_estimate(it, values);

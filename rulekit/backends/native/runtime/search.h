@@ -13,7 +13,7 @@ enum { MOST_NODES = 1 << 19, MOST_EDGES = 1 << 21, LONGEST_PATH = 128, GUESSES =
 
 typedef struct {
     double sum;
-    float mean, doubt; /* doubt is 1 / sqrt(visits) */
+    float mean, uncertainty; /* uncertainty is 1 / sqrt(visits) */
     uint32_t visits, proven;
 } Edge;
 
@@ -36,7 +36,7 @@ typedef struct {
 } Step;
 
 typedef struct {
-    Imagining imagining;
+    Sampler sampler;
     Node *nodes; /* open addressing; a free place has no `count` */
     Edge *edges;
     int64_t places, nodes_left, edges_used, edges_room;
@@ -63,7 +63,7 @@ static Search *new_search(const Plan *plan, Line *line) {
     for (int i = 0; i < PLAYERS; i++) budget = most(budget, plan->kinds[i] == MCTS ? plan->details[i] : 0);
     Search *s = calloc(1, sizeof *s);
     if (!s) return NULL;
-    s->imagining = (Imagining){.plan = plan, .line = line, .g = &s->machine};
+    s->sampler = (Sampler){.plan = plan, .line = line, .g = &s->machine};
     s->edges_room = least((budget + 1) * MOST_OPTIONS, MOST_EDGES);
     s->nodes = malloc(places_for(budget) * sizeof *s->nodes);
     s->edges = malloc(s->edges_room * sizeof *s->edges);
@@ -91,7 +91,7 @@ INLINE uint64_t sight(const Machine *g, const Plan *plan) {
 
 /* The node of a paused game. It is made if there is room, and otherwise the answer is NULL. */
 INLINE Node *node_for(Search *s, const Machine *g) {
-    const uint64_t key = sight(g, s->imagining.plan);
+    const uint64_t key = sight(g, s->sampler.plan);
     Node *node;
     for (uint64_t at = key; (node = &s->nodes[at & (s->places - 1)])->count; at++)
         if (node->key == key && node->count == (uint32_t)g->count) return node;
@@ -119,7 +119,7 @@ INLINE int try_next(Search *s, Node *node, int seat, uint64_t *stream) {
         const float bonus = EXPLORATION * s->spreads[seat] * sqrt(rough_log(node->visits));
         double best = -1;
         for (uint32_t i = 0; i < node->count; i++) {
-            const double bound = edges[i].mean + (double)bonus * edges[i].doubt;
+            const double bound = edges[i].mean + (double)bonus * edges[i].uncertainty;
             place = bound > best ? (int)i : place;
             best = bound > best ? bound : best;
         }
@@ -127,7 +127,7 @@ INLINE int try_next(Search *s, Node *node, int seat, uint64_t *stream) {
     /* Counted now, so that a game which comes back to this node in one simulation does not circle for good. */
     node->visits += node->visits < UINT32_MAX;
     edges[place].visits += edges[place].visits < UINT32_MAX;
-    if (!edges[place].proven) edges[place].doubt = 1 / sqrtf(edges[place].visits);
+    if (!edges[place].proven) edges[place].uncertainty = 1 / sqrtf(edges[place].visits);
     return place;
 }
 
@@ -151,9 +151,9 @@ static void learn(Search *s, const double *values) {
 
 /* Records that a move is sure to pay this much. Gives whether it is then sure to be the best of its node. */
 static int prove(Search *s, Node *node, Edge *edge, double value) {
-    edge->proven = 1, edge->mean = value, edge->doubt = 0;
+    edge->proven = 1, edge->mean = value, edge->uncertainty = 0;
     if (value == POINT) { /* nothing can beat it, so it is taken from now on */
-        edge->doubt = POINT, node->visits = most(node->visits, node->count);
+        edge->uncertainty = POINT, node->visits = most(node->visits, node->count);
         return 1;
     }
     for (const Edge *other = s->edges + node->edges; other < s->edges + node->edges + node->count; other++)
@@ -181,14 +181,14 @@ INLINE void credit(Search *s, Candidate *candidate, const Step *path, int depth,
 
 /* Tries an action once: a walk down the tree, and a playout. Gives 0 if the estimate has a fault. */
 static int simulate(Search *s, Candidate *candidate, uint64_t luck) {
-    const Machine *real = s->imagining.real;
+    const Machine *real = s->sampler.real;
     Machine *g = &s->machine;
     Step path[LONGEST_PATH + 1];
     int depth = 0, guesses = 0, known = candidate->tries;
     /* A guess is made again if it would not allow the action, which happens where options depend on secrets. */
     do {
         if (guesses == GUESSES) return 1;
-        imagine(&s->imagining, mix(luck + guesses++));
+        determinize(&s->sampler, mix(luck + guesses++));
     } while (!offers(g, real, candidate->action));
     const int64_t decisions = COUNTERS(g)[DECISIONS];
     path[0] = (Step){.chance = g->streams[0], .seat = real->player - 1};
@@ -207,7 +207,7 @@ static int simulate(Search *s, Candidate *candidate, uint64_t luck) {
     }
     play_out(g);
     double values[PLAYERS];
-    if (!judge(&s->imagining, values)) return 0;
+    if (!judge(&s->sampler, values)) return 0;
     const int sure = !HAS_SECRETS && g->status == OVER && COUNTERS(g)[DECISIONS] == decisions + depth + 1;
     credit(s, candidate, path, depth, sure, values);
     return 1;
@@ -238,8 +238,8 @@ static int draw_candidates(Search *s, const Machine *real, int64_t budget, uint6
 static int search(Search *s, const Machine *real, int64_t budget, uint64_t *stream) {
     if (real->count == 1) return real->options[0];
     uint64_t luck = mix(below(stream, INT64_MAX));
-    s->imagining.real = real;
-    if (s->imagining.plan->estimate >= 0 && !find_scale(&s->imagining, mix(~luck))) return BOT_FAULT;
+    s->sampler.real = real;
+    if (s->sampler.plan->estimate >= 0 && !find_scale(&s->sampler, mix(~luck))) return BOT_FAULT;
     s->places = places_for(budget), s->nodes_left = s->places / 2, s->edges_used = 0, s->played = 0;
     memset(s->nodes, 0, s->places * sizeof *s->nodes);
     for (int seat = 0; seat < PLAYERS; seat++) s->sums[seat] = s->squares[seat] = 0, s->spreads[seat] = 1;
@@ -249,7 +249,7 @@ static int search(Search *s, const Machine *real, int64_t budget, uint64_t *stre
             /* All candidates meet the same cards and dice, so that luck cancels when they are compared. */
             luck = mix(luck + GAMMA);
             for (int i = 0; i < left; i++) {
-                if (s->imagining.line->stop) return STOPPED;
+                if (s->sampler.line->stop) return STOPPED;
                 if (!simulate(s, s->candidates + i, luck)) return BOT_FAULT;
             }
         }

@@ -1,0 +1,1 @@
+"""What differs between runs on the same seeds."""

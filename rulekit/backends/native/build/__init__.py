@@ -1,0 +1,1 @@
+"""From C to a loaded library: the compiler and the cache."""

@@ -1,0 +1,278 @@
+"""One IR function as C.
+
+A stepping function that pauses saves its frame in the position and returns; so do its callers. To resume, each restores
+its frame and jumps back to where it was. A fast function never pauses: it picks at random on the spot.
+"""
+
+from collections.abc import Iterable
+from typing import assert_never
+
+from rulekit.backends.native.emit import sets
+from rulekit.backends.native.emit.symbols import Names, c_type
+from rulekit.backends.native.optimiser import bits
+from rulekit.ir import statements as ir
+from rulekit.ir import walk
+from rulekit.ir.expressions import Array, Binary, Const, Expr, Load, Local, Select, Storage, Within, table
+from rulekit.ir.program import Frame
+
+_SIGNS = {"and": "&", "or": "|"}
+_CALLED = {"min": "least", "max": "most"} | {name: name for name in bits.NAMES}
+_MOST_UNROLLED = 9
+_MOST_FACES = 4096
+
+
+class FunctionWriter:
+    def __init__(self, names: Names, function: ir.Function, body: ir.Block, stepping: bool) -> None:
+        self.names, self.function, self.body, self.stepping = names, function, body, stepping
+        self.program = names.program
+        self.locals: dict[Local | Array, str] = {local: f"v{n}" for n, local in enumerate(function.parameters)}
+        self.out: list[str] = []
+        self.resumes: list[str] = []
+
+    def head(self) -> str:
+        parameters = "".join(f", int64_t {self.locals[local]}" for local in self.function.parameters)
+        kind = "INLINE" if not self.stepping and self.function in self.names.inlined else self.names.otherwise
+        return f"{kind} int64_t {self.names.function(self.function, self.stepping)}(Machine *g{parameters})"
+
+    def definition(self) -> str:
+        self.block(self.body)
+        declared = [
+            f"{self.names.declaration(local, name)};" if isinstance(local, Array) else f"int64_t {name} = 0;"
+            for local, name in list(self.locals.items())[len(self.function.parameters) :]
+        ]
+        if self.resumes:
+            stack, top = self.stack()
+            declared += [f"if (g->resuming) switch ({stack}[{top} - 1]) {{", *self.resumes, "}"]
+        return "\n".join([self.head() + " {", "int64_t n = 0, r = 0;", *declared, *self.out, "return 0;", "}"])
+
+    def stack(self) -> tuple[str, str]:
+        return self.names.array(self.program.stack), f"{self.names.array(self.program.stack_top)}[0]"
+
+    def name(self, local: Local | Array) -> str:
+        if isinstance(local, Array) and local.storage is not Storage.LOCAL:
+            return self.names.array(local)
+        return self.locals.setdefault(local, f"v{len(self.locals)}")
+
+    def expr(self, value: Expr) -> str:
+        if isinstance(value, Const):
+            return f"({value.value}LL)" if value.value < 0 else f"{value.value}LL"
+        if isinstance(value, Local):
+            return self.name(value)
+        if isinstance(value, Within):
+            return self.expr(value.value)
+        if isinstance(value, Load):
+            return f"(int64_t){self.name(value.array)}[{self.expr(value.index)}]"
+        if isinstance(value, Select):
+            return f"({self.expr(value.condition)} ? {self.expr(value.then)} : {self.expr(value.otherwise)})"
+        assert isinstance(value, Binary)
+        if value.op in bits.SCANS.values():
+            return self.scan(value)
+        left, right = self.expr(value.left), self.expr(value.right)
+        if value.op in _CALLED:
+            return f"{_CALLED[value.op]}({left}, {right})"
+        if value.op in ("/", "%"):
+            if value.left.low >= 0 and value.right.low > 0 and max(value.left.high, value.right.high) < 2**32:
+                return f"(int64_t)((uint32_t){left} {value.op} (uint32_t){right})"
+            if isinstance(value.right, Const) and 0 < value.right.value < 2**30 > value.left.high - value.left.low:
+                # Shifted by a multiple of the divisor, so that nothing is negative.
+                whole = value.left.low // value.right.value
+                shifted = f"(int64_t)((uint32_t)({left} - {whole * value.right.value}LL) {value.op} (uint32_t){right})"
+                return f"({shifted} + {whole}LL)" if value.op == "/" else shifted
+            return f"floor_{'divide' if value.op == '/' else 'modulo'}({left}, {right})"
+        return f"(int64_t)({left} {_SIGNS.get(value.op, value.op)} {right})"
+
+    def scan(self, scan: Binary) -> str:
+        assert isinstance(scan.left, Load)
+        array, first = scan.left.array, self.name(scan.left.array)
+        if array in self.names.boards and sets.board_of(scan):
+            return f"{self.names.boards[array]}[{self.expr(scan.right)}]"
+        self.names.scanned.add(array)
+        if array.storage not in (Storage.TABLE, Storage.LOCAL):
+            # From the machine as a whole, since the scan may run on into the next array.
+            first = f"(int8_t *)g + offsetof(Machine, {first.removeprefix('g->')})"
+        return f"{scan.op}({first} + {self.expr(scan.left.index)}, {self.expr(scan.right)}, {scan.high.bit_length()})"
+
+    def values(self, values: Iterable[Expr]) -> str:
+        return "".join(f", {self.expr(value)}" for value in values)
+
+    def block(self, block: ir.Block) -> None:
+        for statement in block:
+            self.statement(statement)
+
+    def braces(self, head: str, block: ir.Block) -> None:
+        self.out.append(head + " {")
+        self.block(block)
+        self.out.append("}")
+
+    def statement(self, statement: ir.Statement) -> None:
+        line, expr = self.out.append, self.expr
+        match statement:
+            case ir.Assign():
+                line(f"{self.name(statement.target)} = {expr(statement.value)};")
+            case ir.Store(array=array) if array in self.names.boards:
+                line(sets.storing(self.name(array), self.names.boards[array], *map(expr, walk.operands(statement))))
+            case ir.Store():
+                line(f"{self.name(statement.array)}[{expr(statement.index)}] = {expr(statement.value)};")
+            case ir.If():
+                hint = "UNLIKELY" if statement.then and isinstance(statement.then[-1], ir.Fail | ir.Stop) else ""
+                self.braces(f"if ({hint}({expr(statement.condition)}))", statement.then)
+                if statement.otherwise:
+                    self.braces("else", statement.otherwise)
+            case ir.Instrumentation():
+                if statement.watch & self.names.watch:
+                    self.braces(f"if (UNLIKELY(g->watch & {int(statement.watch)}))", statement.body)
+            case ir.For():
+                counter = self.name(statement.counter)
+                if not self.stepping and _is_short(statement):
+                    line(f"#pragma GCC unroll {_MOST_UNROLLED}")
+                head = f"for ({counter} = {expr(statement.start)}; {counter} < {expr(statement.stop)}; {counter}++)"
+                self.braces(head, statement.body)
+            case ir.Loop():
+                self.braces("for (;;)", statement.body)
+            case ir.Break():
+                line("break;")
+            case ir.Continue():
+                line("continue;")
+            case ir.Call():
+                self.call(statement)
+            case ir.Return():
+                line(f"return {expr(statement.value)};")
+            case ir.Offer():
+                line(f"g->options[n] = {expr(statement.action)}; n += {expr(statement.condition)};")
+            case ir.Choose():
+                self.choose(statement)
+            case ir.Chance():
+                self.chance(statement)
+            case ir.Random():
+                stream = f"&g->streams[{expr(statement.stream)}]"
+                line(f"{self.name(statement.target)} = below({stream}, {expr(statement.bound)});")
+            case ir.Emit():
+                values = self.values(statement.values)
+                line(f"emit(g, {statement.site}, {len(statement.values)}, (int64_t[]){{0{values}}} + 1);")
+            case ir.Fail(site=-1):
+                line("stop(g, FAULT); return HALTED;")
+            case ir.Fail():
+                padding = ", 0" * (ir.FAULT_VALUES - len(statement.values))
+                line(f"fail(g, {statement.site}{self.values(statement.values)}{padding}); return HALTED;")
+            case ir.Stop():
+                line(f"stop(g, {int(statement.status)}); return HALTED;")
+            case _:
+                assert_never(statement)
+
+    def call(self, call: ir.Call) -> None:
+        arguments, callee = self.values(call.arguments), self.names.function(call.function, self.stepping)
+        if not (self.stepping and call.function.pauses):
+            self.out.append(f"r = {callee}(g{arguments});")
+        else:
+            frame = self.program.frames[call]
+            if call.function in self.names.fast:
+                self.out.append(f"if (g->playout) r = {self.names.function(call.function, False)}(g{arguments}); else")
+            self.out.append(f"r = {callee}(g{arguments});")
+            self.resume(frame, f"r = {callee}(g{', 0' * len(call.arguments)}); goto after{frame.number};")
+            self.out.append(f"after{frame.number}: if (g->paused) {self.save(frame)}")
+        if call.function in self.names.halting:
+            self.out.append("if (UNLIKELY(r == HALTED)) return HALTED;")
+        if call.target:
+            self.out.append(f"{self.name(call.target)} = r;")
+
+    def choose(self, choose: ir.Choose) -> None:
+        target, player = self.name(choose.target), self.expr(choose.player)
+        counters = self.names.array(self.program.counters)
+        if not self.stepping:
+            self.out.append("n = 0;")
+            self.block(choose.offers)
+            self.out.append(f"{target} = -1; if (n) {{ {target} = g->options[below(&g->streams[{player}], n)];")
+            self.out.append(f"if ({target} < 0) __builtin_unreachable();")
+            self.out.append(f"{counters}[ACTIONS]++; {counters}[DECISIONS] += n > 1; }}")
+            return
+        frame = self.program.frames[choose]
+        self.answer(frame, f"{target} = g->answer; {counters}[ACTIONS]++; {counters}[DECISIONS] += g->count > 1;")
+        self.block(self.names.offers.get(choose, choose.offers))
+        self.out.append(f"if (n) {{ g->player = {player}; {self.pausing('CHOICE', choose.site, frame)} }}")
+        self.out.append(f"{target} = -1; after{frame.number}:;")
+
+    def chance(self, chance: ir.Chance) -> None:
+        target = self.name(chance.target)
+        weights = f"{self.name(chance.weights)}[{self.expr(chance.row * chance.width)} + i]"
+        if not self.stepping:
+            self.roll(chance, weights)
+            return
+        frame = self.program.frames[chance]
+        self.answer(frame, f"{target} = g->answer - {chance.first};")
+        self.out.append(f"if (g->manual) {{ for (int i = 0; i < {chance.width}; i++)")
+        self.out.append(f"if ({weights}) g->options[n] = {chance.first} + i, g->weights[n++] = {weights};")
+        self.out.append(f"if (n > 1) {{ g->player = 0; {self.pausing('CHANCE', chance.site, frame)} }}")
+        self.out.append(f"{target} = g->options[0] - {chance.first}; }} else {{")
+        self.roll(chance, weights)
+        self.out.append(f"}} after{frame.number}:;")
+
+    def roll(self, chance: ir.Chance, weights: str) -> None:
+        """The first index at which the weights add up to more than a random number."""
+        target, draw = self.name(chance.target), f"below(&g->streams[0], {self.expr(chance.total)})"
+        most = chance.total.high
+        if chance.weights.storage is Storage.TABLE and chance.weights.low == chance.weights.high == 1:
+            self.out.append(f"{target} = {draw};")
+        elif chance.weights.storage is Storage.TABLE and most * (chance.weights.size // chance.width) <= _MOST_FACES:
+            faces = self.names.faces.setdefault((chance.weights, most), _faces(chance.weights, chance.width, most))
+            self.out.append(f"{target} = {self.name(faces)}[{self.expr(chance.row * most)} + {draw}];")
+        elif chance.width <= 16:
+            self.out.append(f"n = {draw}; {target} = 0;\n#pragma GCC unroll 16")
+            self.out.append(f"for (int i = 0; i < {chance.width - 1}; i++) n -= {weights}, {target} += n >= 0;")
+        else:
+            row = f"{self.name(chance.weights)} + {self.expr(chance.row * chance.width)}"
+            self.out.append(f"{target} = weighted_{c_type(chance.weights)}({row}, {chance.width}, {draw});")
+
+    def answer(self, frame: Frame, taking: str) -> None:
+        """Resuming takes the answer, or with none, goes through the listing again."""
+        number = frame.number
+        self.resume(frame, f"g->resuming = 0; if (g->answer < 0) goto list{number}; {taking} goto after{number};")
+        self.out.append(f"list{number}: n = 0;")
+
+    def pausing(self, status: str, site: int, frame: Frame) -> str:
+        return f"g->status = {status}; g->site = {site}; g->count = n; g->paused = 1; {self.save(frame)}"
+
+    def save(self, frame: Frame) -> str:
+        stack, top = self.stack()
+        lines = [f"int at = {top}; {top} += {frame.size};"]
+        lines += [f"{stack}[at++] = {self.name(local)};" for local in frame.locals]
+        for array in frame.lists:
+            assert array.length
+            lines.append(
+                f"for (int i = 0; i < {self.name(array.length)}; i++) {stack}[at + i] = {self.name(array)}[i];"
+            )
+            lines.append(f"at += {array.size};")
+        return f"{{ {' '.join(lines)} {stack}[at] = {frame.number}; return 0; }}"
+
+    def resume(self, frame: Frame, then: str) -> None:
+        stack, top = self.stack()
+        lines = [f"int at = {top} -= {frame.size};"]
+        lines += [f"{self.name(local)} = {stack}[at++];" for local in frame.locals]
+        lines += [
+            f"for (int i = 0; i < {array.size}; i++) {self.name(array)}[i] = {stack}[at++];" for array in frame.lists
+        ]
+        lines.append(f"memset(&{stack}[{top}], 0, {frame.size} * sizeof {stack}[0]);")
+        self.resumes.append(f"case {frame.number}: {{ {' '.join(lines)} }} {then}")
+
+
+def _is_short(loop: ir.For) -> bool:
+    """Whether unrolling the loop would give little code."""
+    if (
+        not (isinstance(loop.start, Const) and isinstance(loop.stop, Const))
+        or loop.stop.low - loop.start.low > _MOST_UNROLLED
+    ):
+        return False
+    size = 0
+    for statement in walk.statements([loop]):
+        if isinstance(statement, ir.Call | ir.Choose | ir.Chance | ir.Loop):
+            return False
+        size = size * (statement.stop.high - statement.start.low) + 1 if isinstance(statement, ir.For) else size + 1
+    return size * (loop.stop.low - loop.start.low) <= 200
+
+
+def _faces(weights: Array, width: int, most: int) -> Array:
+    """For each row of weights and each number below its total, the index that the number picks."""
+    faces: list[int] = []
+    for start in range(0, weights.size, width):
+        row = [index for index in range(width) for _ in range(min(weights.values[start + index], most))]
+        faces += (row + [0] * most)[:most]
+    return table(faces)

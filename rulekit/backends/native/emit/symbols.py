@@ -1,0 +1,51 @@
+"""What the functions of one C file share: their names, and those of the arrays."""
+
+from dataclasses import dataclass, field
+
+from rulekit.backends.memory import Memory, width
+from rulekit.ir import statements as ir
+from rulekit.ir.expressions import Array, Storage
+from rulekit.ir.program import Program
+
+
+def c_type(array: Array) -> str:
+    return f"int{8 * width(array)}_t"
+
+
+@dataclass
+class Names:
+    program: Program
+    memory: Memory
+    # What a machine of this library can watch. Other instrumentation is left out.
+    watch: ir.Watch
+    # The functions that have a fast form, and those of them whose fast form also serves for stepping.
+    fast: set[ir.Function] = field(default_factory=set)
+    shared: set[ir.Function] = field(default_factory=set)
+    # The functions in which the game can stop, and those to write into their callers.
+    halting: set[ir.Function] = field(default_factory=set)
+    inlined: set[ir.Function] = field(default_factory=set)
+    # How the other functions are declared.
+    otherwise: str = "static"
+    # The arrays that are also kept as bit sets.
+    boards: dict[Array, str] = field(default_factory=dict)
+    # Optimised listings, for choices of stepping functions.
+    offers: dict[ir.Choose, ir.Block] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.tables: dict[Array, str] = {}
+        self.faces: dict[tuple[Array, int], Array] = {}
+        self.scanned: set[Array] = set()
+        self._functions: dict[ir.Function, int] = {}
+        self._fields = {one: f"g->{one.storage.name[0].lower()}.a{n}" for n, one in enumerate(self.memory.arrays)}
+
+    def function(self, function: ir.Function, stepping: bool) -> str:
+        letter = "s" if stepping and function not in self.shared else "f"
+        return f"{letter}{self._functions.setdefault(function, len(self._functions))}"
+
+    def array(self, array: Array) -> str:
+        if array.storage is Storage.TABLE:
+            return self.tables.setdefault(array, f"T{len(self.tables)}")
+        return self._fields[array]
+
+    def declaration(self, array: Array, name: str) -> str:
+        return f"{c_type(array)} {name}[{array.size}{' + SCAN_ROOM' * (array in self.scanned)}]"

@@ -1,0 +1,86 @@
+"""`rulekit simulate`."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rulekit.cli import batches, options
+from rulekit.cli.output import (
+    FAULT,
+    INTERRUPTED,
+    remark,
+    say_json,
+    write_file,
+)
+
+if TYPE_CHECKING:
+    from rulekit.analysis.simulate.simulation import Run
+
+
+def _hush_dask(address: str | None) -> str | None:
+    """Dask logs tracebacks when a connection breaks, which the command puts into one sentence."""
+    if address:
+        logging.disable()
+    return address
+
+
+_Cluster = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.", callback=_hush_dask
+    ),
+]
+_Csv = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Write one row a game.", readable=False)]
+
+
+def command(
+    game: options.GameName,
+    games: options.Games = 10_000,
+    players: options.Players = None,
+    seed: options.Seed = None,
+    sets: options.Sets = None,
+    bots: options.BotNames = "random",
+    rotate: options.Rotate = False,
+    backend: options.Backend = options.BackendChoice.auto,
+    jobs: options.Jobs = None,
+    cluster: _Cluster = None,
+    as_json: options.Json = False,
+    csv: _Csv = None,
+    html: options.Html = None,
+) -> None:
+    """Play many games and print their statistics."""
+    from rulekit.analysis.simulate.rows import RowWriter
+    from rulekit.analysis.simulate.simulation import Run
+
+    run = Run(options.open_game(game, players, sets, backend), games, seed, bots, jobs, rotate, cluster)
+    batches.check_paths(run, csv, html)
+    totals = run.play(rows=bool(csv))
+    work = batches.Work(run.game.name, games, totals, lambda: run.played, lambda file: RowWriter(run.lineup, file).add)
+    try:
+        status = batches.play(work, csv)
+    except typer.Exit as early:
+        if as_json and early.exit_code == INTERRUPTED:
+            say_json(run.document())
+        raise
+    batches.say_then_write(lambda: _say_results(run, as_json), lambda: _write_page(run, html))
+    raise typer.Exit(status or (FAULT if run.first_fault() else 0))
+
+
+def _say_results(run: "Run", as_json: bool) -> None:
+    from rulekit.cli.terminal.statistics import say_statistics
+
+    (say_json if as_json else say_statistics)(run.document())
+    batches.show_fault(run)
+
+
+def _write_page(run: "Run", path: Path | None) -> None:
+    if path and run.played < run.games:
+        remark(f"`{path}` was not written, since the run did not finish.")
+    elif path:
+        from rulekit.report.simulation import simulation_page
+
+        more = ["-n", str(run.games), *["--rotate"] * run.lineup.rotate, "--html", path.name]
+        again = options.command_line("simulate", run.game, run.seed, run.lineup.names, *more)
+        write_file(path, simulation_page(run, again))

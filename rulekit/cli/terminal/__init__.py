@@ -1,0 +1,1 @@
+"""What commands print, and how a person plays at the terminal."""

@@ -1,0 +1,210 @@
+"""What follows a dot: a variable of a member, or one of its attributes.
+
+Constant attributes become tables. Others become a function of `self`, in which members with the same code share it.
+"""
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from rulekit.compiler.cards import zones
+from rulekit.compiler.lower import calls, convert, names, results, sequences, variables
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.layout import layout
+from rulekit.compiler.lower.operands import Operand
+from rulekit.compiler.lower.values import Ambiguous, Binding, Num, Place, Value, Void, Zone, describe
+from rulekit.compiler.secrets.secrecy import Secrecy
+from rulekit.diagnostics import Problem, Span, did_you_mean, listing
+from rulekit.ir import statements as ir
+from rulekit.ir.expressions import Const, Expr, Load, table
+from rulekit.ir.types import Kind, domain
+from rulekit.language import syntax
+from rulekit.model.data import Attribute, Code, Constant, Member
+
+
+def _names_of(cx: Context, kind: Kind) -> list[str]:
+    return [*(name for owner, name in layout(cx).variables if owner is kind), *cx.model.attributes.get(kind, ())]
+
+
+def _has(cx: Context, kind: Kind, name: str) -> bool:
+    return (kind, name) in layout(cx).variables or name in cx.model.attributes.get(kind, ())
+
+
+def _unknown(cx: Context, name: syntax.Name, whose: str, known: list[str]) -> Problem:
+    hint = did_you_mean(name.text, known, f"It has {listing(known)}." if known else "Declare it under `state`.")
+    return names.unknown(cx, name.span, "E203", f"{whose} has no `{name.text}`", hint, name.text)
+
+
+def lookup(cx: Context, node: syntax.Attribute) -> Value:
+    """The value of `owner.name`, with a variable left as its `Place`."""
+    name, model = node.name, cx.model
+    if isinstance(node.owner, syntax.Name) and node.owner.text not in cx.scope.names:
+        kind = model.kinds.get(node.owner.text)
+        if kind and name.text in kind.members and name.text not in ("discards", "in_play", "cards"):
+            found = Member(kind, kind.members.index(name.text) + 1)
+            cx.usage.references[name.span] = (f"a member of `{kind.name}`", model.declared.get(found))
+            return convert.member(found)
+    with cx.watching() as secrecy:
+        owner = cx.value(node.owner)
+    if isinstance(owner, Zone) and (deck := layout(cx).decks[owner.kind]).pile is owner.variable:
+        if name.text == "cards":
+            return sequences.members(cx, deck.kind)
+        if name.text in ("discards", "in_play"):
+            return zones.of_game(cx, deck.discards if name.text == "discards" else deck.in_play)
+        raise _unknown(cx, name, f"the deck `{deck.name}`", ["discards", "in_play", "cards", *deck.kind.members])
+    member = _member(cx, owner, node)
+    assert isinstance(member.type, Kind)
+    kind = member.type
+    if variable := layout(cx).variables.get((kind, name.text)):
+        cx.usage.references[name.span] = (f"a variable of each `{kind.name}`. {variable.doc}".strip(), variable.span)
+        return variables.place(cx, variable, convert.present(cx, member, node.owner.span))
+    if attribute := model.attributes.get(kind, {}).get(name.text):
+        cx.usage.references[name.span] = (f"an attribute of each `{kind.name}`", attribute.span)
+        subject = Num(convert.present(cx, member, node.owner.span), kind)
+        return evaluate(cx, attribute, Operand(subject, node.owner, secrecy), name.span)
+    raise _unknown(cx, name, describe(member), _names_of(cx, kind))
+
+
+def _member(cx: Context, owner: Value, node: syntax.Attribute) -> Num:
+    """The owner as a member of a known kind. Where its kind is open, the attribute's name may settle it."""
+    text = node.name.text
+    if isinstance(owner, Ambiguous):
+        able = [found for found in owner.members if _has(cx, found.kind, text)]
+        return convert.member(able[0]) if len(able) == 1 else convert.scalar(owner, node.owner.span)
+    if isinstance(owner, Num) and owner.type is None and owner.expr.high:
+        kinds = [kind for kind in dict.fromkeys(cx.model.kinds.values()) if _has(cx, kind, text)]
+        if len(kinds) == 1:
+            return convert.settle(cx, owner, kinds[0])
+    if isinstance(owner, Num) and isinstance(owner.type, Kind):
+        return owner
+    if (kind := getattr(owner, "kind", None)) and not isinstance(owner, Zone):
+        raise _unknown(cx, node.name, f"the kind `{kind.name}`", kind.members)
+    hint = "Only members have attributes: players, spaces, cards and the like."
+    if isinstance(owner, Zone) or not isinstance(owner, Num | Place):
+        hint = "Use `len(...)` for its size, `top(...)` for the top of a pile, or loop over it."
+    raise Problem.at(node.name.span, "E203", f"{describe(owner)} has no `{text}`", hint)
+
+
+def evaluate(cx: Context, attribute: Attribute, subject: Operand, span: Span) -> Value:
+    """An attribute of a member that is not `none`."""
+    member = subject.value
+    assert isinstance(member, Num) and isinstance(member.type, Kind)
+    kind = member.type
+    cx.model.used.add(attribute)
+    groups = cx.once((attribute, "groups"), lambda: _groups(attribute))
+    if not groups:
+        return _constant(cx, attribute, kind, attribute.values, member.expr, span)
+    if len(groups) == 1 and len(groups[0]) == len(kind.members):
+        return _run(cx, attribute, groups[0], subject, span)
+    if isinstance(member.expr, Const) and isinstance(attribute.values.get(member.expr.value), Code):
+        return _run(cx, attribute, [member.expr.value], subject, span)
+    unused = cx.unused is span
+    callee = calls.Callee(
+        (attribute, unused), attribute.name, ["self"], lambda: _dispatch(cx, attribute, kind, groups, span, unused)
+    )
+    return calls.invoke(cx, callee, [subject], span)
+
+
+def _groups(attribute: Attribute) -> list[list[int]]:
+    groups: dict[Hashable, list[int]] = {}
+    for number, code in attribute.values.items():
+        if isinstance(code, Code):
+            base = code.base and id(code.base.body)
+            groups.setdefault((id(code.body), code.part, base, tuple(code.variables)), []).append(number)
+    return list(groups.values())
+
+
+def _constant(
+    cx: Context, key: Hashable, kind: Kind, values: dict[int, Constant | Code], at: Expr, span: Span
+) -> Value:
+    """A lookup among constants by member. Code, and what is left out, count as the type's empty value."""
+
+    def make() -> convert.ListTable | tuple[convert.ListTable, list[int], list[int]] | Num:
+        spans = key.spans if isinstance(key, Attribute) else {}
+        given = {number: value for number, value in values.items() if not isinstance(value, Code)}
+        places = [spans.get(number, span) for number in range(len(kind.members) + 1)]
+        lists = [value for value in given.values() if isinstance(value, tuple)]
+        if not lists:
+            type = convert.constant_type(list(given.values()), [places[number] for number in given])
+            numbers = [convert.stored(given.get(number)) for number in domain(kind)]
+            return Num(Load(table(numbers[:1] + numbers), Const(0), 0, 0), type)
+        rows = [given.get(number, ()) for number in range(len(kind.members) + 1)]
+        rows[0] = rows[1]
+        if not any(isinstance(item, tuple) for row in lists for item in row):
+            return convert.ListTable(rows, places)
+        inner = [row if isinstance(row, tuple) else (row,) for row in rows]
+        starts, total = [], 0
+        for row in inner:
+            starts.append(total)
+            total += len(row)
+        flat = [item for row in inner for item in row]
+        return convert.ListTable(flat, [span] * len(flat)), starts, [len(row) for row in inner]
+
+    made = cx.once((key, "table"), make)
+    if isinstance(made, Num):
+        assert isinstance(made.expr, Load)
+        return Num(made.expr.array[at], made.type)
+    if isinstance(made, convert.ListTable):
+        return made.row(cx.simple(at))
+    lists, starts, lengths = made
+    return convert.rows(cx, table(starts)[at], table(lengths)[at], lists)
+
+
+def _run(cx: Context, attribute: Attribute, group: list[int], subject: Operand, span: Span) -> Value:
+    """The code that a group of members share. The variables of their `for` are looked up by `self`."""
+    codes = {number: code for number in group if isinstance(code := attribute.values[number], Code)}
+    code, member = codes[group[0]], subject.value
+    assert isinstance(member, Num) and isinstance(member.type, Kind)
+    kind, key = member.type, (attribute, group[0], len(group))
+
+    def prepare() -> None:
+        own = cx.scope.names["self"]
+        assert isinstance(own.value, Num)
+        for name in code.variables if len(group) > 1 else ():
+            if name in cx.survey.names:
+                values: dict[int, Constant | Code] = dict.fromkeys(domain(kind), code.variables[name])
+                values.update((number, found.variables[name]) for number, found in codes.items())
+                value = _constant(cx, (key, name), kind, values, own.value.expr, span)
+                cx.scope.names[name] = Binding(value, code.span, own.secrecy)
+
+    if len(group) == 1:
+        subject = replace(subject, value=Num(Const(group[0]), kind))
+    return calls.run(cx, calls.Source(key, attribute.name, code, ("self",), prepare=prepare), [subject], span)
+
+
+def _dispatch(cx: Context, attribute: Attribute, kind: Kind, groups: list[list[int]], span: Span, unused: bool) -> None:
+    """The body of an attribute whose members differ in their code."""
+    own = cx.scope.names["self"]
+    assert isinstance(own.value, Num)
+    subject = Operand(own.value, syntax.Name(span, "self"), Secrecy(own.secrecy))
+    place = {number: index for index, group in enumerate(groups) for number in group}
+    which = cx.keep(table(place.get(number, len(groups)) for number in range(len(kind.members) + 1))[own.value.expr])
+    cx.routine.secrecy.follow(own.secrecy)
+
+    def branch(first: int, stop: int) -> None:
+        if stop - first > 1:
+            middle = (first + stop) // 2
+            with cx.when(which < middle):
+                branch(first, middle)
+            branch(middle, stop)
+            return
+        with cx.when(which.eq(first)), cx.reporter.recovering(), cx.watching() as secrecy:
+            code = attribute.values[groups[first][0]]
+            assert isinstance(code, Code)
+            cx.cover(code.span)
+            cx.unused, effects = span if unused else None, cx.effects
+            value = _run(cx, attribute, groups[first], subject, span)
+            if isinstance(value, Void) or (unused and cx.effects != effects):
+                cx.add(ir.Return(Const(0)))
+            elif unused:
+                hint = "This code is run for what it does, so it should change something, as in `me.score += 1`."
+                raise Problem.at(code.span, "E304", "nothing is done with this value", hint)
+            else:
+                results.give(cx, value, code.span, secrecy)
+
+    branch(0, len(groups))
+    constants = [number for number, value in attribute.values.items() if not isinstance(value, Code)]
+    if constants:
+        value = _constant(cx, attribute, kind, attribute.values, own.value.expr, span)
+        results.give(cx, value, attribute.spans.get(constants[0], span), own.secrecy)
+    else:
+        results.give_empty(cx)

@@ -1,0 +1,1 @@
+"""Which values are secret, and how a guess decides them afresh."""
