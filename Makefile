@@ -1,6 +1,6 @@
 PYTHON ?= python3
 
-.PHONY: run test
+.PHONY: run test test-all
 
 run: .venv/run/installed
 	.venv/run/bin/rulekit simulate hugo -n 100000
@@ -12,6 +12,9 @@ test: .venv/test/installed
 	.venv/test/bin/mypy
 	.venv/test/bin/lint-imports
 	.venv/test/bin/pytest -q -n auto
+
+test-all: test
+	.venv/test/bin/pytest -q -n auto -m slow
 
 # The `cc` extra is a large download, so it comes only where no C compiler is found.
 .venv/run/installed: pyproject.toml
