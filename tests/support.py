@@ -6,10 +6,21 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
+
+from rulekit.document import bundled_games
 from rulekit.engine.game import Game
 from rulekit.engine.rules import Rules, Setting
 
 ROOT = Path(__file__).parent.parent
+# Between them: dice, a track, a grid, hands, a refilled pile, sealed bids, card effects, payoffs and a variant.
+HANDFUL = ("connect_four", "crazy_eights", "goofspiel", "hugo_pickpocket", "kuhn_poker", "pig", "smugglers")
+
+
+def library(variants=True, also=()):
+    """The bundled games by name, to parametrize a test. All but the `HANDFUL` and those in `also` are marked `slow`."""
+    names = [name for name, path in bundled_games().items() if variants or path.parent.name != "variants"]
+    return [pytest.param(name, marks=() if name in (*HANDFUL, *also) else pytest.mark.slow) for name in names]
 
 
 def rules_text(text):

@@ -63,7 +63,7 @@ def test_a_damaged_library_is_built_again(damage, folder):
 
 
 def test_several_processes_fill_one_cache(folder):
-    load = "import ctypes; from rulekit.backends.native.cache import library_for"
+    load = "import ctypes; from rulekit.backends.native.build.cache import library_for"
     command = [sys.executable, "-c", f"{load}; print(ctypes.CDLL(str(library_for({SOURCE!r}))).answer())"]
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     assert [process.communicate()[0] for process in processes] == ["42\n"] * 3

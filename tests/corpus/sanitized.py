@@ -6,12 +6,8 @@ import sys
 from corpus.agreement import Comparison
 from corpus.chunks import all_chunks, rules_of
 from corpus.scripts import Script
-from support import ROOT
 
 from rulekit.engine.rules import Rules, Setting
-
-GAMES = sorted(path for path in (ROOT / "games").glob("classics/*.yaml") if ".test" not in path.suffixes)
-GAMES += [ROOT / "games" / "hugo.yaml", ROOT / "games" / "fabulantis.yaml"]
 
 
 def main(name):

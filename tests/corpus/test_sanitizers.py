@@ -8,15 +8,16 @@ from pathlib import Path
 
 import pytest
 from corpus.chunks import FOLDER
-from corpus.sanitized import GAMES
-from support import ROOT
+from support import HANDFUL, ROOT
 
 from rulekit.backends.native.build.toolchain import find_compiler
+from rulekit.document import bundled_games
 
 # `bounds-strict` sees an index that leaves one array of the machine and lands in the next.
 FLAGS = "-O0 -fsanitize=address,undefined,bounds-strict -fno-sanitize-recover=all"
-NAMES = [*(f"rules/{path.name}" for path in sorted(FOLDER.glob("*.yaml"))), *map(str, GAMES)]
-SHARES = 4
+NAMES = [*(f"rules/{path.name}" for path in sorted(FOLDER.glob("*.yaml"))), *bundled_games()]
+# The others are `slow`. These files have the most indices and copies.
+QUICK = ["rules/boards.yaml", "rules/cards.yaml", "rules/lists.yaml", *HANDFUL]
 
 
 @cache
@@ -38,9 +39,14 @@ def python(*arguments):
     return subprocess.run([sys.executable, *arguments], env=environment(), capture_output=True, text=True, timeout=600)
 
 
-@pytest.mark.parametrize("share", range(SHARES))
-def test_native_code_is_clean(share):
-    names = NAMES[share::SHARES]
+def shares(names, count, marks=()):
+    return [pytest.param(names[share::count], id=names[share], marks=marks) for share in range(count)]
+
+
+@pytest.mark.parametrize(
+    "names", shares(QUICK, 2) + shares([name for name in NAMES if name not in QUICK], 8, pytest.mark.slow)
+)
+def test_native_code_is_clean(names):
     done = python("-m", "corpus.sanitized", *names)
     assert done.returncode == 0, done.stdout[-500:] + done.stderr[-4000:]
     assert done.stdout.count("played") >= len(names)
@@ -56,6 +62,6 @@ def test_native_code_is_clean(share):
 )
 def test_the_sanitizers_are_on(body, complaint):
     source = f'__attribute__((visibility("default"))) int bad(int n) {{ {body} }}'
-    load = "import ctypes; from rulekit.backends.native.cache import library_for"
+    load = "import ctypes; from rulekit.backends.native.build.cache import library_for"
     done = python("-c", f"{load}; ctypes.CDLL(str(library_for({source!r}))).bad(2)")
     assert done.returncode and complaint in done.stderr
