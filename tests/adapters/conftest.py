@@ -1,9 +1,9 @@
 from functools import cache
 
 import pytest
+from support import library
 
 import rulekit
-from rulekit.document import bundled_games
 
 
 @cache
@@ -11,7 +11,7 @@ def interpreted(name):
     return rulekit.load(name, backend="interpreter")
 
 
-@pytest.fixture(params=bundled_games())
+@pytest.fixture(params=library())
 def bundled(request):
     return interpreted(request.param)
 

@@ -18,11 +18,10 @@ from open_spiel.python.algorithms import (
     mcts,
     minimax,
 )
-from support import game_from
+from support import game_from, library
 
 import rulekit
 from rulekit.adapters import openspiel
-from rulekit.document import bundled_games
 
 
 def random_steps(state, rng):
@@ -33,7 +32,7 @@ def random_steps(state, rng):
         state.apply_action(rng.choice(state.legal_actions()))
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", library())
 def test_a_bundled_game_passes_the_test_of_openspiel(name):
     # The test is slow, so long games are cut short here. benchmarks/adapters.py plays them to the end.
     game = rulekit.load(name, params={"limits.actions": 45}, backend="interpreter")

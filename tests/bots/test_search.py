@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from support import cli, game_from
+from support import cli, game_from, library
 
 import rulekit
 from rulekit.analysis.simulate.simulation import Run
@@ -13,9 +13,7 @@ from rulekit.backends.machine import row_of
 from rulekit.backends.memory import Memory
 from rulekit.bots.lineup import Lineup
 from rulekit.bots.native import _sights
-from rulekit.document import bundled_games
 
-GAMES = [name for name, path in bundled_games().items() if path.parent.name != "variants"]
 SETTINGS = {"fabulantis": {"players": 3}, "hearts": {"params": {"limit": 1}}}
 
 
@@ -35,7 +33,7 @@ def after(game, *steps):
     return state
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", library(variants=False))
 def test_it_plays_every_bundled_game(name):
     found = rulekit.simulate(load(name), 3, 1, bots="mcts:10")
     assert found["outcomes"]["error"] == found["outcomes"]["unfinished"] == 0

@@ -4,7 +4,7 @@ import random
 from runpy import run_path
 
 import pytest
-from support import ROOT
+from support import ROOT, library
 
 import rulekit
 from rulekit.diagnostics import Reporter
@@ -14,7 +14,7 @@ from rulekit.engine.rules import Rules, Setting
 VARIANTS = sorted(path.stem for path in (ROOT / "games/variants").glob("*.yaml"))
 
 
-@pytest.mark.parametrize("game", bundled_games())
+@pytest.mark.parametrize("game", library(also=("hugo", "fabulantis")))
 def test_a_bundled_game_has_no_warning(game):
     assert rulekit.validate(game) == []
 

@@ -7,13 +7,13 @@ worked out here, from the raw events and the declared `visible`, and not by the 
 from random import Random
 
 import pytest
+from support import library
 
 import rulekit
-from rulekit.document import bundled_games
 from rulekit.present.tabletop import lay_out
 
 SETTINGS = [
-    *((name, {}) for name in bundled_games()),
+    *(pytest.param(*game.values, {}, marks=game.marks) for game in library()),
     ("fabulantis", {"secret_goals": True}),
     ("goofspiel", {"open_bids": False}),
     ("hugo", {"door_removed": False}),
@@ -107,7 +107,7 @@ def pairs(game, history, place, rng):
             yield one, other
 
 
-@pytest.mark.parametrize(("name", "params"), SETTINGS, ids=[f"{name}{params or ''}" for name, params in SETTINGS])
+@pytest.mark.parametrize(("name", "params"), SETTINGS, ids=str)
 def test_no_seat_can_tell_positions_that_differ_in_secrets(name, params, bundled):
     game, rng, compared = bundled(name, **params), Random(1), 0
     for _ in range(3):

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import game_from
+from support import game_from, library
 
 from rulekit.backends.native.emit import module
 from rulekit.bots.lineup import Lineup
@@ -21,7 +21,7 @@ def saved_and_loaded(game, tmp_path):
     return state, Rerun(replay, Rules(replay.setting(), "interpreter"))
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", library())
 def test_the_saved_rules_are_the_same_game(name, tmp_path, bundled):
     game = bundled(name)
     state, rerun = saved_and_loaded(game, tmp_path)

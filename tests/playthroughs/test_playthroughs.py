@@ -11,6 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from support import library
 
 from rulekit.cli.app import app
 from rulekit.document import bundled_games
@@ -31,7 +32,7 @@ def playthrough(name, backend):
     return "\n".join([f"$ rulekit run {name} --seed 1", *lines, ""])
 
 
-@pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.parametrize("name", library(also=("hugo", "fabulantis")))
 def test_the_playthrough_is_reproduced(name, backend):
     path, hint = FOLDER / f"{name}.txt", "If that is meant, run `python tests/playthroughs/test_playthroughs.py`."
     assert path.exists(), f"{name} has no playthrough. {hint}"

@@ -3,7 +3,7 @@
 from textwrap import dedent, indent
 
 import pytest
-from support import ROOT, rules_text
+from support import HANDFUL, ROOT, rules_text
 
 from rulekit.diagnostics import RulesError, explain
 from rulekit.document import Files
@@ -51,7 +51,15 @@ def scenario(steps, head=""):
     return "it:\n" + indent(f"{head}\nsteps:\n" + "".join(f"  - {step}\n" for step in steps.split("; ")), "  ")
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "games").rglob("*.test.yaml")), ids=lambda path: path.name)
+def scenario_files():
+    """Every game's scenarios run in the interpreter. Building C for more than a handful is slow."""
+    for path in sorted((ROOT / "games").rglob("*.test.yaml")):
+        yield pytest.param(path, "interpreter", id=f"{path.name}-interpreter")
+        marks = () if path.name.partition(".")[0] in HANDFUL else pytest.mark.slow
+        yield pytest.param(path, "native", id=f"{path.name}-native", marks=marks)
+
+
+@pytest.mark.parametrize(("path", "backend"), list(scenario_files()))
 def test_bundled_scenarios_pass(path, backend):
     verdicts = play_scenarios(Setting(game_beside(str(path))), read_scenarios(path), backend)
     assert verdicts
