@@ -13,9 +13,9 @@ from rulekit.adapters.tensors import Encoder
 from rulekit.diagnostics.extras import needing
 from rulekit.engine.access import machine_of, rules_of
 from rulekit.engine.game import Game
+from rulekit.engine.phrases import verdict
 from rulekit.engine.state import State
 from rulekit.engine.views import pause_of
-from rulekit.present.phrases import verdict
 
 with needing("openspiel", "the OpenSpiel adapter"):
     import pyspiel

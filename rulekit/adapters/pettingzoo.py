@@ -12,8 +12,8 @@ from rulekit.diagnostics.extras import needing
 from rulekit.engine import seeds
 from rulekit.engine.access import machine_of, rules_of
 from rulekit.engine.game import Game
+from rulekit.engine.phrases import verdict
 from rulekit.engine.state import State
-from rulekit.present.phrases import verdict
 from rulekit.present.tabletop import lay_out
 
 with needing("pettingzoo", "the PettingZoo adapter"):
@@ -127,7 +127,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             last = f"The end: {verdict(result.outcome, result.winners)}."
         else:
             last = f"p{seat + 1} to choose: {', '.join(f'{action} ({action:d})' for action in state.actions())}"
-        text = "\n".join([*lay_out(rules_of(self.game), state.view(seat)), last])
+        text = "\n".join([*lay_out(state, seat), last])
         if self.render_mode == "ansi":
             return text
         print(text, end="\n\n")

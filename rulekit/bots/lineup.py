@@ -12,10 +12,10 @@ from rulekit.bots.policies import BadBots, Policy
 from rulekit.engine import faults, seeds
 from rulekit.engine.access import find_option, machine_of, play_option
 from rulekit.engine.actions import Action
+from rulekit.engine.phrases import counted
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.witness import Origin
-from rulekit.present.phrases import counted
 
 __all__ = ["BadBots", "Bots", "Lineup", "names_in"]
 

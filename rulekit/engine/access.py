@@ -12,6 +12,7 @@ from rulekit.engine.actions import Action
 from rulekit.engine.game import Game
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
+from rulekit.engine.views import Sight, build_sight
 from rulekit.engine.witness import Origin, Witness
 
 
@@ -22,6 +23,11 @@ def rules_of(holder: Game | State) -> Rules:
 def machine_of(state: State) -> Machine:
     """The machine itself. To try something out, copy it first."""
     return state._machine
+
+
+def sight_of(state: State, seat: int | None) -> Sight:
+    """`State.view`, with its structure."""
+    return build_sight(state._rules.program, state._machine, seat)
 
 
 def origin_of(state: State) -> Origin:

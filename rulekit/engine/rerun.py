@@ -8,12 +8,12 @@ from typing import Any
 from rulekit.diagnostics import Diagnostic, listing
 from rulekit.engine import faults, seeds
 from rulekit.engine.access import fault_of, history_of, machine_of, play_option, rules_of
+from rulekit.engine.phrases import verdict
 from rulekit.engine.replays import Parted, Replay, ending
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.views import as_text, instance_names
 from rulekit.engine.witness import Origin
-from rulekit.present.phrases import verdict
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from rulekit.backends.machine import Machine, row_of
 from rulekit.diagnostics import Diagnostic, RulesError
 from rulekit.engine import faults, seeds
 from rulekit.engine.actions import Action
+from rulekit.engine.narration import Narrator
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import View, build_view, knows_the_way, paused_calls
 from rulekit.engine.witness import Origin, Witness
 from rulekit.ir.program import DECISIONS
 from rulekit.ir.statements import Status, Watch
-from rulekit.present.narration import Narrator
 
 Outcome = Literal["won", "shared", "no_winner", "unfinished", "error"]
 OUTCOMES: tuple[Outcome, ...] = ("won", "shared", "no_winner", "unfinished", "error")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from rulekit.backends.machine import Machine
@@ -11,9 +12,11 @@ from rulekit.engine.actions import Value
 from rulekit.ir.expressions import Array, Local
 from rulekit.ir.program import Frame, Program, Slots
 from rulekit.ir.statements import Status
-from rulekit.ir.types import decode, domain, spell
+from rulekit.ir.types import Scalar, decode, domain, spell
 
 Seen = Value | tuple[Value, ...]
+# The integers that stand for a value, or for the items of a list or zone.
+Stored = int | tuple[int, ...]
 
 
 class View(Mapping[str, Seen]):
@@ -76,25 +79,113 @@ def as_text(value: Seen) -> str:
     return f"[{' '.join('?' if item is None else as_text(item) for item in value)}]"
 
 
-_names: WeakKeyDictionary[Slots, list[str]] = WeakKeyDictionary()
+class Instance(NamedTuple):
+    """One copy of a variable. `p1.camp[7]` has the `owner` 1 and the `indices` (7,), as stored integers."""
+
+    name: str
+    # A member of the kind `Slots.owner`, from 1. It is 0 for a variable of the game or the turn.
+    owner: int
+    indices: tuple[int, ...]
+    # The indices as the rules write them.
+    words: tuple[str, ...]
+
+
+_instances: WeakKeyDictionary[Slots, list[Instance]] = WeakKeyDictionary()
+
+
+def instances(slots: Slots) -> list[Instance]:
+    """In the order in which they are stored."""
+    if slots not in _instances:
+        found, first = [], bool(slots.owner)
+        for numbers in product(*map(domain, slots.axes)):
+            words = tuple(map(spell, slots.axes, numbers))
+            name = f"{words[0]}.{slots.name}" if slots.owner else slots.name
+            name += f"[{', '.join(words[first:])}]" * bool(words[first:])
+            found.append(Instance(name, numbers[0] if slots.owner else 0, numbers[first:], words[first:]))
+        _instances[slots] = found
+    return _instances[slots]
 
 
 def instance_names(slots: Slots) -> list[str]:
     """The name of each instance of a variable, as the rules write it: `p1.height[7]`."""
-    if slots not in _names:
-        names = []
-        for indices in product(*map(domain, slots.axes)):
-            spelt = [spell(axis, index) for axis, index in zip(slots.axes, indices, strict=True)]
-            name = f"{spelt.pop(0)}.{slots.name}" if slots.owner else slots.name
-            names.append(f"{name}[{', '.join(spelt)}]" if spelt else name)
-        _names[slots] = names
-    return _names[slots]
+    return [instance.name for instance in instances(slots)]
 
 
 def owner_of(slots: Slots, instance: int) -> int:
     """The number, from 0, of the member that an instance belongs to."""
     assert slots.owner
-    return instance * len(slots.owner.members) // len(instance_names(slots))
+    return instances(slots)[instance].owner - 1
+
+
+def _decoded(type: Scalar, stored: Stored) -> Seen:
+    return tuple(decode(type, item) for item in stored) if isinstance(stored, tuple) else decode(type, stored)
+
+
+class Entry(NamedTuple):
+    """An instance of a variable, as a seat sees it.
+
+    `stored` is None for a value or list that is not `seen`. A zone always has its size, with 0 for each unseen card.
+    """
+
+    variable: Slots
+    name: str
+    owner: int
+    indices: tuple[int, ...]
+    words: tuple[str, ...]
+    seen: bool
+    stored: Stored | None
+
+    @property
+    def value(self) -> Seen:
+        return None if self.stored is None else _decoded(self.variable.type, self.stored)
+
+    @property
+    def items(self) -> tuple[int, ...]:
+        """Those of a list or zone, a pile's from the top. A single value is one item."""
+        return () if self.stored is None else self.stored if isinstance(self.stored, tuple) else (self.stored,)
+
+
+class Held(NamedTuple):
+    """A value that a rule under way has named."""
+
+    type: Scalar
+    stored: Stored
+
+    @property
+    def value(self) -> Seen:
+        return _decoded(self.type, self.stored)
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What one seat sees, with its structure. A `View` is the same by name, and all that presents a game reads this."""
+
+    seat: int | None
+    player: int | None
+    phase: str | None
+    pause: tuple[int, ...]
+    # For each variable, what `Entry.stored` has for each of its instances.
+    stored: dict[Slots, list[Stored | None]]
+    # By name, with a `'` after one that a variable has too.
+    locals: dict[str, Held]
+
+    def entries(self, slots: Slots) -> list[Entry]:
+        pairs = enumerate(zip(instances(slots), self.stored[slots], strict=True))
+        return [Entry(slots, *instance, sees(slots, n, self.seat), stored) for n, (instance, stored) in pairs]
+
+    def named(self) -> dict[str, Held]:
+        """The locals to show. `self` is left out: narration has told whose code runs."""
+        return {name: held for name, held in self.locals.items() if name != "self"}
+
+    def view(self) -> View:
+        values = {
+            instance.name: _decoded(slots.type, stored)
+            for slots, column in self.stored.items()
+            for instance, stored in zip(instances(slots), column, strict=True)
+            if stored is not None
+        }
+        values.update((name, held.value) for name, held in self.locals.items())
+        return View(self.seat, self.player, self.phase, self.pause, values)
 
 
 def sees(slots: Slots, instance: int, seat: int | None) -> bool:
@@ -146,46 +237,39 @@ def knows_the_way(program: Program, machine: Machine, seat: int | None) -> bool:
     return program.hidden_branches[machine.site] and seat + 1 == machine.player
 
 
-def build_view(program: Program, machine: Machine, seat: int | None) -> View:
-    values: dict[str, Seen] = {}
-    for slots in program.variables:
-        values.update(_instances(slots, machine, seat))
-    calls = paused_calls(program, machine)
-    declared = set(values)
+def build_sight(program: Program, machine: Machine, seat: int | None) -> Sight:
+    stored = {slots: list(_column(slots, machine, seat)) for slots in program.variables}
+    declared = {slots.name for slots, column in stored.items() if not slots.axes and column[0] is not None}
+    calls, locals = paused_calls(program, machine), {}
     for call in calls if knows_the_way(program, machine, seat) else ():
         for named in call.frame.named:
             if call.knows(named.local, seat):
                 number, name = call.locals[named.local], named.name + "'" * (named.name in declared)
-                items = call.lists.get(named.items, [])[:number] if named.items else None
-                values[name] = (
-                    decode(named.type, number) if items is None else tuple(decode(named.type, i) for i in items)
-                )
+                items = tuple(call.lists.get(named.items, [])[:number]) if named.items else None
+                locals[name] = Held(named.type, number if items is None else items)
     player = machine.player - 1 if machine.status == Status.CHOICE else None
     phase = next((call.frame.phase for call in reversed(calls) if call.frame.phase), None)
     # If one choice hid its place and the others did not, that alone would tell.
     place = () if program.hidden_branches and seat is not None else tuple(call.frame.number for call in calls)
-    return View(seat, player, phase, place, values)
+    return Sight(seat, player, phase, place, stored, locals)
 
 
-def locals_in(program: Program, view: View) -> dict[str, Seen]:
-    """The values that the rules under way have named. `self` is left out: narration has told whose code runs."""
-    declared = {name for slots in program.variables for name in instance_names(slots)}
-    return {name: value for name, value in view.items() if name not in declared and name != "self"}
+def build_view(program: Program, machine: Machine, seat: int | None) -> View:
+    return build_sight(program, machine, seat).view()
 
 
-def _instances(slots: Slots, machine: Machine, seat: int | None) -> Iterator[tuple[str, Seen]]:
-    read, type = cache(machine.read), slots.type
-    for instance, name in enumerate(instance_names(slots)):
+def _column(slots: Slots, machine: Machine, seat: int | None) -> Iterator[Stored | None]:
+    read = cache(machine.read)
+    for instance in range(len(instances(slots))):
         if not sees(slots, instance, seat):
-            if slots.shape in ("hand", "pile"):
-                yield name, (None,) * read(slots.sizes)[instance]
+            yield (0,) * read(slots.sizes)[instance] if slots.shape in ("hand", "pile") else None
         elif slots.shape == "value":
-            yield name, decode(type, read(slots.values)[instance])
+            yield read(slots.values)[instance]
         elif slots.shape == "hand":
-            kinds = len(domain(type))
+            kinds = len(domain(slots.type))
             counts = read(slots.counts)[instance * kinds : (instance + 1) * kinds]
-            yield name, tuple(decode(type, card) for card, count in enumerate(counts, 1) for _ in range(count))
+            yield tuple(card for card, count in enumerate(counts, 1) for _ in range(count))
         else:
             start = instance * slots.capacity
             items = read(slots.values)[start : start + read(slots.sizes)[instance]]
-            yield name, tuple(decode(type, item) for item in (reversed(items) if slots.shape == "pile" else items))
+            yield tuple(reversed(items) if slots.shape == "pile" else items)

@@ -9,12 +9,12 @@ from copy import copy
 from typing import NamedTuple
 
 from rulekit.backends.machine import Event, Machine
+from rulekit.engine.narration import Narrator
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import View, as_text, build_view, pause_of
 from rulekit.ir.expressions import Array, Storage
 from rulekit.ir.program import TURNS
 from rulekit.ir.statements import Status, Watch
-from rulekit.present.narration import Narrator
 
 EVERYTHING = Watch.EVENTS | Watch.KNOWLEDGE
 

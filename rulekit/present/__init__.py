@@ -1,1 +1,1 @@
-"""Narration, and the table as one seat sees it, for the terminal and the pages."""
+"""The table as one seat sees it, for the terminal, the pages and print."""

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from rulekit.engine.actions import Action
+from rulekit.engine.phrases import word
 from rulekit.engine.rules import Rules
-from rulekit.engine.views import View
+from rulekit.engine.views import Sight
 from rulekit.ir.types import Kind
 from rulekit.model.data import Attribute, Code, Constant, Member, Model
-from rulekit.present.phrases import word
 
 _LONGEST_CODE = 120
 
@@ -47,8 +47,12 @@ def on_offer(rules: Rules, actions: Iterable[Action]) -> list[Member]:
     return list(found)
 
 
-def cards_in(model: Model, view: View) -> list[Member]:
-    """The cards that a view shows."""
-    names = {name for value in view.values() for name in (value if isinstance(value, tuple) else [value])}
-    kinds = (deck.kind for deck in model.decks.values())
-    return [Member(kind, number) for kind in kinds for number, name in enumerate(kind.members, 1) if name in names]
+def cards_in(model: Model, sight: Sight) -> list[Member]:
+    """The cards that a seat sees, deck by deck."""
+    held = [(slots.type, stored) for slots, column in sight.stored.items() for stored in column]
+    found = []
+    for deck in model.decks.values():
+        values = (stored for type, stored in (*held, *sight.locals.values()) if type is deck.kind and stored)
+        numbers = {card for stored in values for card in (stored if isinstance(stored, tuple) else [stored])}
+        found += [Member(deck.kind, number) for number in sorted(numbers) if number]
+    return found

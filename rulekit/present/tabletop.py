@@ -1,48 +1,38 @@
 """A view, laid out to be read at a glance: grids as grids, a table of the players, and a line for each other thing.
 
-It reads nothing of the position but the view, so it can show no secret.
+It reads nothing of the position but the seat's sight, so it can show no secret.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from textwrap import wrap
 
 from rich.cells import cell_len
 
+from rulekit.engine.access import rules_of, sight_of
+from rulekit.engine.phrases import counted, runs
 from rulekit.engine.rules import Rules
-from rulekit.engine.views import Seen, View, as_text, instance_names, locals_in, owner_of
+from rulekit.engine.state import State
+from rulekit.engine.views import Entry, Seen, as_text
 from rulekit.ir.program import Slots
 from rulekit.ir.types import Bool
 from rulekit.model.data import Board
-from rulekit.present.phrases import counted, runs
 
 # More cards of a pile than this are left out, and so are the zeros among more numbers.
 _MOST_CARDS, _MOST_NUMBERS = 4, 8
 
 
-@dataclass(frozen=True)
-class _Entry:
-    """One instance of a variable: `p1.camp[7]` has the owner `p1`, which is member 1, and the index `7`."""
-
-    name: str
-    member: int
-    owner: str
-    index: str
-    seen: bool
-    value: Seen
-
-
-def lay_out(rules: Rules, view: View, width: int = 100) -> list[str]:
+def lay_out(state: State, seat: int | None, width: int = 100) -> list[str]:
+    rules, sight = rules_of(state), sight_of(state, seat)
     model = rules.model
-    variables = {slots: list(_entries(slots, view)) for slots in rules.program.variables}
+    variables = {slots: sight.entries(slots) for slots in rules.program.variables}
     grids = [board for board in model.boards if board.cells]
     drawn = {space for board in grids for space in board.cells.values()}
     marks = _marks(rules, variables)
-    blocks = [_grid(rules, board, marks) for board in grids] + [_players(rules, variables, view.seat)]
+    blocks = [_grid(rules, board, marks) for board in grids] + [_players(rules, variables, seat)]
     lines, simple = [], []
     for slots, entries in variables.items():
-        entries = [entry for entry in entries if entry.seen]
+        entries = [entry for entry in entries if entry.stored is not None]
         if slots.shape != "value":
             own = slots.owner is model.player and len(slots.axes) == 1
             lines += [f"{entry.name}: {text}" for entry in entries if (text := _items(slots, entry.value, own))]
@@ -52,10 +42,10 @@ def lay_out(rules: Rules, view: View, width: int = 100) -> list[str]:
             lines += _switches(slots, entries)
         else:
             on_grid = drawn if slots.owner is model.space and len(slots.axes) == 1 else ()
-            lines += _values(slots, [entry for entry in entries if entry.member not in on_grid])
+            lines += _values(slots, [entry for entry in entries if entry.owner not in on_grid])
     simple = [text for text in simple if not text.startswith("current_player=")]
     lines.append("  ".join(simple))
-    if named := [f"{name}={as_text(value)}" for name, value in locals_in(rules.program, view).items()]:
+    if named := [f"{name}={as_text(held.value)}" for name, held in sight.named().items()]:
         lines.append(f"In the rule under way: {'  '.join(named)}")
     blocks.append([part for line in lines for part in wrapped(line, width)])
     return [line for block in blocks if block for line in ("", *block)][1:]
@@ -74,31 +64,28 @@ def columns(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
     ]
 
 
-def _entries(slots: Slots, view: View) -> Iterator[_Entry]:
-    for instance, name in enumerate(instance_names(slots)):
-        member = owner_of(slots, instance) + 1 if slots.owner else 0
-        owner = slots.owner.members[member - 1] if slots.owner else ""
-        yield _Entry(name, member, owner, name.partition("[")[2][:-1], name in view, view.get(name))
+def _owner(entry: Entry) -> str:
+    return entry.variable.owner.members[entry.owner - 1] if entry.variable.owner else ""
 
 
-def _marks(rules: Rules, variables: dict[Slots, list[_Entry]]) -> dict[str, list[str]]:
-    """By the name of a space: its own values that are set, and the pieces that stand on it."""
+def _marks(rules: Rules, variables: dict[Slots, list[Entry]]) -> dict[int, list[str]]:
+    """By space: its own values that are set, and the pieces that stand on it."""
     marks, space = defaultdict(list), rules.model.space
     places = [slots for slots in variables if slots.type is space and slots.owner is not space]
     for slots, entries in variables.items():
         for entry in entries if slots.shape == "value" else ():
-            if slots.owner is space and not entry.index and entry.value:
+            if slots.owner is space and not entry.indices and entry.value:
                 marks[entry.owner].append(slots.name if entry.value is True else as_text(entry.value))
-            elif slots in places and isinstance(entry.value, str):
-                alone = not entry.index and sum(other.owner is slots.owner for other in places) == 1
-                marks[entry.value].append((alone and entry.owner) or entry.name)
+            elif slots in places and entry.value:
+                alone = not entry.indices and sum(other.owner is slots.owner for other in places) == 1
+                marks[entry.items[0]].append((alone and _owner(entry)) or entry.name)
     return marks
 
 
-def _grid(rules: Rules, board: Board, marks: dict[str, list[str]]) -> list[str]:
+def _grid(rules: Rules, board: Board, marks: dict[int, list[str]]) -> list[str]:
     space, prefix = rules.model.space, f"{board.member.name}_"
     names = {place: space.members[number - 1] for place, number in board.cells.items()}
-    cells = {place: "+".join(marks.get(name, ())) for place, name in names.items()}
+    cells = {place: "+".join(marks.get(number, ())) for place, number in board.cells.items()}
     xs, ys = sorted({x for x, _ in cells}), sorted({y for _, y in cells}, reverse=True)
     title = [board.member.name] if sum(bool(other.cells) for other in rules.model.boards) > 1 else []
     if board.shape == "hex":
@@ -120,14 +107,14 @@ def _grid(rules: Rules, board: Board, marks: dict[str, list[str]]) -> list[str]:
     return title + columns([*rows, ["", *foot]])
 
 
-def _players(rules: Rules, variables: dict[Slots, list[_Entry]], seat: int | None) -> list[str]:
+def _players(rules: Rules, variables: dict[Slots, list[Entry]], seat: int | None) -> list[str]:
     """A row for each variable of the players, and for the size of each of their zones."""
     player = rules.model.player
     rows = [["", *(name + " (you)" * (place == seat) for place, name in enumerate(player.members))]]
     for slots, entries in variables.items():
         each = len(entries) // len(player.members)
         for row in (entries[start::each] for start in range(each)) if slots.owner is player else ():
-            values, index = [entry.value for entry in row if entry.seen], row[0].index
+            values, index = [entry.value for entry in row], ", ".join(row[0].words)
             always = each <= _MOST_NUMBERS and any(type(value) is int for value in values)
             if slots.shape == "list" or (index and (slots.shape != "value" or isinstance(slots.type, Bool))):
                 continue
@@ -136,7 +123,7 @@ def _players(rules: Rules, variables: dict[Slots, list[_Entry]], seat: int | Non
     return columns(rows, gap=3) if len(rows) > 1 else []
 
 
-def _cell(entry: _Entry) -> str:
+def _cell(entry: Entry) -> str:
     if isinstance(entry.value, tuple):
         return str(entry.value[0]) if len(entry.value) == 1 and entry.value[0] else _count(len(entry.value))
     if not entry.seen:
@@ -163,19 +150,19 @@ def _items(slots: Slots, items: Seen, tabled: bool) -> str:
     return ", ".join(cards) + " (top first)" * (slots.shape == "pile" and len(cards) > 1)
 
 
-def _switches(slots: Slots, entries: list[_Entry]) -> list[str]:
+def _switches(slots: Slots, entries: list[Entry]) -> list[str]:
     """For a player's true/false variable with a `per`, where it is true."""
     true = defaultdict(list)
     for entry in entries:
-        if entry.index and entry.value is True:
-            true[entry.owner].append(entry.index.replace(" ", ""))
+        if entry.indices and entry.value is True:
+            true[_owner(entry)].append(",".join(entry.words))
     return [f"{owner}.{slots.name}: {' '.join(indices)}" for owner, indices in true.items()]
 
 
-def _values(slots: Slots, entries: list[_Entry]) -> list[str]:
+def _values(slots: Slots, entries: list[Entry]) -> list[str]:
     texts = []
     for entry in entries:
-        key = ",".join(filter(None, (entry.owner, entry.index.replace(" ", ""))))
+        key = ",".join(filter(None, (_owner(entry), *entry.words)))
         if entry.value or (type(entry.value) is int and len(entries) <= _MOST_NUMBERS):
             texts.append(key if entry.value is True else f"{key}={as_text(entry.value)}")
     return [f"{slots.name}: {' '.join(texts)}"] if texts else []

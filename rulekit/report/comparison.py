@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rulekit.analysis.compare import changes
 from rulekit.analysis.simulate.simulation import Run
-from rulekit.present.phrases import series, spaced
+from rulekit.engine.phrases import series, spaced
 from rulekit.report import charts, rates
 from rulekit.report.charts import Chart, Estimate
 from rulekit.report.findings import Finding, length_metric

@@ -5,7 +5,7 @@ from statistics import NormalDist
 from typing import Literal
 
 from rulekit.analysis.simulate.patterns import Patterns
-from rulekit.present.phrases import capital, counted, series
+from rulekit.engine.phrases import capital, counted, series
 from rulekit.report import rates
 from rulekit.report.rates import Document, Rate
 from rulekit.report.templating import amount, percent, span

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from rulekit.engine.phrases import spaced, word
 from rulekit.model.data import Attribute, Member, Model
 from rulekit.model.shapes import letters
 from rulekit.present.glossary import facts, said, written
-from rulekit.present.phrases import spaced, word
 from rulekit.report import palette
 
 _MOST_SORTS = 10

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from rulekit.engine.views import Seen, View, instance_names, owner_of
+from rulekit.engine.phrases import spaced, word
+from rulekit.engine.views import Seen, Sight, instances
 from rulekit.ir.program import Program, Slots
 from rulekit.ir.types import Int, Kind, Scalar
 from rulekit.model.data import Model
-from rulekit.present.phrases import spaced, word
 from rulekit.report import palette
 
 # Its text; whether it is a plain `value`, a `card`, the `back` of cards, or a `remark`; and a card's colour.
@@ -20,8 +20,8 @@ class Row:
     key: str
     label: str
     slots: Slots
-    # The name of each instance that it shows, with what tells that one from the others.
-    instances: list[tuple[str, str]] = field(default_factory=list)
+    # Each instance that it shows, with what tells that one from the others.
+    instances: list[tuple[int, str]] = field(default_factory=list)
 
 
 @dataclass
@@ -41,9 +41,10 @@ class Panels:
         others = {"": Panel("Game")}
         self._rows: dict[tuple[Slots, str], Row] = {}
         for slots in program.variables:
-            for instance, name in enumerate(instance_names(slots)):
+            for number, (name, owner, _, words) in enumerate(instances(slots)):
+                index = ", ".join(words)
                 if slots.owner is model.player:
-                    panel, own = seats[owner_of(slots, instance)], name.partition(".")[2]
+                    panel, own = seats[owner - 1], f"{slots.name}[{index}]" if index else slots.name
                 else:
                     title = slots.owner.name if slots.owner else ""
                     drawn = slots.owner is model.space or (slots.type is model.space and bool(slots.owner))
@@ -54,12 +55,13 @@ class Panels:
                 if key not in self._rows:
                     self._rows[key] = Row(f"r{len(self._rows)}", spaced(label.replace(".", " ")), slots)
                     panel.rows.append(self._rows[key])
-                index = "" if own == label else own.replace(f".{slots.name}", "").removeprefix(f"{slots.name}[")
-                self._rows[key].instances.append((name, index if "[" in index else index.removesuffix("]")))
+                if slots.owner and slots.owner is not model.player:
+                    index = slots.owner.members[owner - 1] + f"[{index}]" * bool(index)
+                self._rows[key].instances.append((number, "" if own == label else index))
         self._panels = [*seats, *others.values()]
 
-    def seen_in(self, view: View) -> dict[str, list[Chip]]:
-        return {row.key: chips for row in self._rows.values() if (chips := self._chips(row, view))}
+    def seen_in(self, sight: Sight) -> dict[str, list[Chip]]:
+        return {row.key: chips for row in self._rows.values() if (chips := self._chips(row, sight))}
 
     def in_use(self, keys: set[str]) -> list[Panel]:
         """Without the rows that are always empty. All players keep the same rows."""
@@ -69,18 +71,18 @@ class Panels:
         ]
         return [panel for panel in panels if panel.rows or panel.seat is not None]
 
-    def _chips(self, row: Row, view: View) -> list[Chip]:
-        type, (name, index) = row.slots.type, row.instances[0]
-        if name not in view:
+    def _chips(self, row: Row, sight: Sight) -> list[Chip]:
+        type, (number, index), entries = row.slots.type, row.instances[0], sight.entries(row.slots)
+        if entries[number].stored is None:
             return [("hidden", "remark", "")]
-        value = view[name]
+        value = entries[number].value
         if isinstance(value, tuple):
             return self._items(row.slots, value)
         if not index:
             return [] if value is None or value is False else [self._chip(type, value)]
         # Of many instances, only those that hold something are listed.
         few = isinstance(type, Int) and len(row.instances) <= _FEW
-        held = [(index, view[name]) for name, index in row.instances if few or view[name]]
+        held = [(index, entries[n].value) for n, index in row.instances if few or entries[n].value]
         texts = [index if one is True else f"{index}: {self._chip(type, one)[0]}" for index, one in held[:_MANY]]
         more = [(f"and {len(held) - _MANY:,} more", "remark", "")] if len(held) > _MANY else []
         return [*((text, "item", "") for text in texts), *more]

@@ -9,14 +9,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from rulekit.backends.machine import Event
-from rulekit.engine.access import fault_of, history_of, machine_of, witness_of
+from rulekit.engine.access import fault_of, history_of, machine_of, sight_of, witness_of
+from rulekit.engine.narration import Narrator
+from rulekit.engine.phrases import verdict, word
 from rulekit.engine.replays import Parted, Replay
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
-from rulekit.engine.views import as_text, locals_in
+from rulekit.engine.views import as_text
 from rulekit.ir.statements import Status
-from rulekit.present.narration import Narrator
-from rulekit.present.phrases import verdict, word
 from rulekit.report import palette
 from rulekit.report.board import Picture
 from rulekit.report.layout import Pivot
@@ -98,16 +98,16 @@ class _Film:
 
     def _look(self, pause: _Pause) -> dict[str, Any]:
         state = pause.state
-        view = state.view(self._seat)
-        scene: dict[str, Any] = {"status": self._status(state, view.phase), **self.panels.seen_in(view)}
-        scene["locals"] = [f"{name} = {as_text(value)}" for name, value in locals_in(self._program, view).items()]
+        sight = sight_of(state, self._seat)
+        scene: dict[str, Any] = {"status": self._status(state, sight.phase), **self.panels.seen_in(sight)}
+        scene["locals"] = [f"{name} = {as_text(held.value)}" for name, held in sight.named().items()]
         scene["active"] = list(state.result.winners) if state.result else [state.player]
         if state.player is not None and self._seat in (None, state.player):
             options = [str(action) for action in state.actions()]
             more = len(options) - _MOST_OPTIONS
             scene["options"] = [*options[:_MOST_OPTIONS], f"and {more:,} more"] if more > 1 else options
         if picture := self._picture:
-            for name, token in self.tokens.seen_in(view).items():
+            for name, token in self.tokens.seen_in(sight).items():
                 scene[self._token_keys.setdefault(name, f"t{len(self._token_keys)}")] = token
             for number, pivot in enumerate(picture.layout.pivots):
                 scene[f"a{number}"] = pause.pose.angles.get(pivot.part, 0)

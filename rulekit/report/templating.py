@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rulekit.diagnostics import printable
-from rulekit.present.phrases import counted, spaced
+from rulekit.engine.phrases import counted, spaced
 
 
 def clean(text: str) -> str:

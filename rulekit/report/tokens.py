@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 
-from rulekit.engine.views import Seen, View, as_text, instance_names
+from rulekit.engine.views import Entry, Sight, as_text, instances
 from rulekit.ir.program import Program, Slots
-from rulekit.ir.types import Kind, domain
+from rulekit.ir.types import Kind
 from rulekit.model.data import Member, Model
 from rulekit.report import palette
 
@@ -21,6 +20,7 @@ class _Source:
 
     name: str
     slots: Slots
+    instance: int
     space: int | None
     shape: str
     colour: str | None
@@ -30,7 +30,6 @@ class _Source:
 class Tokens:
     def __init__(self, model: Model, program: Program) -> None:
         self._model = model
-        self._numbers: dict[Kind, dict[str, int]] = {}
         self._sources: list[_Source] = []
         # For each variable: its shape, its colour and its name.
         self.legend: list[tuple[str, str, str]] = []
@@ -52,7 +51,8 @@ class Tokens:
 
     def _of(self, slots: Slots, shape: str, neutral: str) -> Iterator[_Source]:
         model = self._model
-        for name, indices in zip(instance_names(slots), product(*map(domain, slots.axes)), strict=True):
+        for number, (name, owner, per, _) in enumerate(instances(slots)):
+            indices = (owner, *per) if owner else per
             keys = [
                 Member(axis, n) if isinstance(axis, Kind) else n for axis, n in zip(slots.axes, indices, strict=True)
             ]
@@ -63,7 +63,7 @@ class Tokens:
             by_value = space and isinstance(slots.type, Kind) and slots.shape == "value"
             colour = palette.of_member(model, owned[0]) if owned else None if by_value else neutral
             text = self._initial(others[-1]) if others else slots.name[0].upper()
-            yield _Source(name, slots, space.number if space else None, shape, colour, text)
+            yield _Source(name, slots, number, space.number if space else None, shape, colour, text)
 
     def _initial(self, key: Member | int) -> str:
         """A character or two that tell a member from its like."""
@@ -74,30 +74,25 @@ class Tokens:
         last = key.name.rpartition("_")[2]
         return last if last.isdecimal() else (key.kind.labels.get(key.number) or key.name)[0].upper()
 
-    def _member(self, kind: Kind, name: str) -> Member:
-        if kind not in self._numbers:
-            self._numbers[kind] = {member: number for number, member in enumerate(kind.members, 1)}
-        return Member(kind, self._numbers[kind][name])
-
-    def seen_in(self, view: View) -> dict[str, Token]:
+    def seen_in(self, sight: Sight) -> dict[str, Token]:
         """By a key that stays with a figure as it moves."""
-        tokens = {}
+        tokens, entries = {}, {slots: sight.entries(slots) for slots in {source.slots for source in self._sources}}
         for source in self._sources:
-            value = view.get(source.name)
-            if value and source.space:
-                tokens[source.name] = self._mark(source, source.space, value)
-            elif value:
-                for place, name in enumerate(value if isinstance(value, tuple) else [value]):
-                    if isinstance(name, str):
-                        space, title = self._member(self._model.space, name).number, f"{source.name}: {name}"
+            entry = entries[source.slots][source.instance]
+            if entry.value and source.space:
+                tokens[source.name] = self._mark(source, source.space, entry)
+            elif entry.value:
+                for place, space in enumerate(entry.items):
+                    if space:
+                        title = f"{source.name}: {self._model.space.members[space - 1]}"
                         look = source.shape, source.colour or "", source.text
                         tokens[f"{source.name} {place}"] = space, *look, title
         return tokens
 
-    def _mark(self, source: _Source, space: int, value: Seen) -> Token:
-        colour, type = source.colour, source.slots.type
+    def _mark(self, source: _Source, space: int, entry: Entry) -> Token:
+        colour, type, value = source.colour, source.slots.type, entry.value
         if isinstance(value, str) and isinstance(type, Kind):
-            member = self._member(type, value)
+            member = Member(type, entry.items[0])
             colour, text = colour or palette.of_member(self._model, member), self._initial(member)
         else:
             text = source.text if value is True else str(len(value) if isinstance(value, tuple) else value)

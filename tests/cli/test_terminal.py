@@ -120,7 +120,7 @@ def test_a_view_is_laid_out_for_reading():
         turn: choose wait
     """
     game = game_from(rules)
-    assert lay_out(game._rules, game.start(1).view(0)) == [
+    assert lay_out(game.start(1), 0) == [
         "       c1      c2",
         "   b1    b2:tree   b3",
         "      a1:p1   a2:p2",

@@ -53,7 +53,7 @@ def noticed(state, seat):
 
 def output(state, seat, numbers):
     view = state.view(seat)
-    found = [view, str(view), lay_out(state._rules, view), state.log(seat), state.knowledge(seat)]
+    found = [view, str(view), lay_out(state, seat), state.log(seat), state.knowledge(seat)]
     if state.player == seat:
         found.append(list(map(str, state.actions())))
         for number in (number for number in numbers if number not in state.actions()):

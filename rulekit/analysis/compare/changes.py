@@ -3,7 +3,7 @@
 from math import floor, log10
 from typing import Any
 
-from rulekit.present.phrases import capital, series
+from rulekit.engine.phrases import capital, series
 
 _OUTCOMES = {
     "won": "games with one winner",

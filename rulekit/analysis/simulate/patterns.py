@@ -12,6 +12,7 @@ from typing import Literal
 from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import ERROR, Event, column_count
 from rulekit.engine.access import history_of, machine_of, origin_of, rules_of
+from rulekit.engine.phrases import word
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.views import paused_calls
@@ -19,7 +20,6 @@ from rulekit.ir.expressions import Array
 from rulekit.ir.program import Slots
 from rulekit.ir.statements import Status, Watch
 from rulekit.ir.types import Kind, domain
-from rulekit.present.phrases import word
 
 _MOST_GAMES, _BROAD_GAMES, _BROAD_STEPS = 5_000, 20_000, 10_000_000
 # In events watched: a few seconds of Python.

@@ -51,7 +51,7 @@ def _chance(value: float) -> str:
 
 def _say_odds(document: dict[str, Any]) -> None:
     from rulekit.cli.terminal.statistics import setting_words
-    from rulekit.present.phrases import counted
+    from rulekit.engine.phrases import counted
 
     states, outcomes = document["states"], document["outcomes"]
     say(f"{document['game']}: exact odds from {counted(states, 'position')}")

@@ -5,7 +5,7 @@ from typing import Any
 from rulekit.analysis.compare.changes import amount, interval, sentences_of
 from rulekit.cli.output import say, say_table
 from rulekit.cli.terminal.statistics import number
-from rulekit.present.phrases import counted
+from rulekit.engine.phrases import counted
 
 _COLUMNS = 6
 

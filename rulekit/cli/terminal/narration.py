@@ -13,12 +13,12 @@ from rulekit.diagnostics import Diagnostic
 from rulekit.diagnostics.formats import as_json
 from rulekit.engine.access import machine_of, rules_of, witness_of
 from rulekit.engine.game import Game
+from rulekit.engine.narration import Narrator
+from rulekit.engine.phrases import counted, verdict
 from rulekit.engine.replays import Replay, ending
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.ir.program import TURNS
-from rulekit.present.narration import Narrator
-from rulekit.present.phrases import counted, verdict
 from rulekit.present.tabletop import columns, lay_out
 
 _LONGEST_KEY = 50
@@ -55,7 +55,7 @@ class Teller:
 
 
 def say_position(state: State, seat: int | None) -> None:
-    if lines := lay_out(rules_of(state), state.view(seat), width()):
+    if lines := lay_out(state, seat, width()):
         say("\n".join(["", *lines]))
 
 

@@ -9,7 +9,7 @@ from rulekit.bots.decision import Decision, state_of
 from rulekit.cli.output import say
 from rulekit.cli.terminal.narration import say_position, width
 from rulekit.diagnostics import did_you_mean, printable
-from rulekit.engine.access import find_option, rules_of
+from rulekit.engine.access import find_option, rules_of, sight_of
 from rulekit.engine.actions import Action, words
 from rulekit.engine.faults import IllegalAction
 from rulekit.model.data import Member
@@ -143,7 +143,8 @@ def _say_about(decision: Decision, names: list[str]) -> None:
         say(f"The game has no `{unknown[:80]}`. {did_you_mean(unknown, known, 'Name a card, a space or the like.')}")
         return
     members = [member for name in names for member in known[name]]
-    members = members or [*glossary.on_offer(rules, decision.actions), *glossary.cards_in(model, decision.view)]
+    in_view = glossary.cards_in(model, sight_of(state_of(decision), decision.seat))
+    members = members or [*glossary.on_offer(rules, decision.actions), *in_view]
     if described := {one: phrases for one in members if (phrases := glossary.facts(model, one))}:
         _say_facts(described)
     else:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from rulekit.cli.output import say, say_table
+from rulekit.engine.phrases import counted
 from rulekit.engine.views import as_text
-from rulekit.present.phrases import counted
 
 _OUTCOMES = {
     "won": "one winner",

@@ -7,7 +7,7 @@ from typing import Any
 
 from rulekit.cli.output import say, show_diagnostics
 from rulekit.diagnostics import listing
-from rulekit.present.phrases import counted
+from rulekit.engine.phrases import counted
 from rulekit.testing.playing import Verdict
 from rulekit.testing.search import Finding, Search
 

@@ -7,11 +7,11 @@ from itertools import groupby, pairwise
 from rulekit.backends.machine import Event
 from rulekit.diagnostics import printable
 from rulekit.engine.actions import Action
+from rulekit.engine.phrases import capital, runs, series, spaced, word
 from rulekit.engine.rules import Rules
-from rulekit.engine.views import instance_names, owner_of
+from rulekit.engine.views import instances
 from rulekit.ir.program import Listed, Site, Slots
 from rulekit.ir.types import Kind, spell
-from rulekit.present.phrases import capital, runs, series, spaced, word
 
 # More happenings than this with no choice or turn between them are mostly an endless loop, so only some are told.
 _MOST_IN_A_ROW, _TOLD_OF_THOSE = 2000, 20
@@ -224,10 +224,11 @@ class Narrator:
         return [self._zone(slots, instance) for slots, instance in pairs if isinstance(slots, Slots)]
 
     def _zone(self, slots: Slots, instance: int) -> _Zone:
-        name, model = instance_names(slots)[instance], self._rules.model
+        own, model = instances(slots)[instance], self._rules.model
+        name = f"{slots.name}[{', '.join(own.words)}]" if own.words else slots.name
         if slots.owner:
-            owner = self._word(slots.owner, owner_of(slots, instance) + 1)
-            text = f"{owner}'s {name.partition('.')[2]}"
+            owner = self._word(slots.owner, own.owner)
+            text = f"{owner}'s {name}"
             return _Zone(slots, instance, None, owner if slots.owner is model.player else None, text)
         deck, _, role = name.partition(".")
         if deck not in model.decks:
