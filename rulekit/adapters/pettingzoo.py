@@ -58,7 +58,9 @@ class _Environment(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
         self._state: State | None = None
-        self._seed, self._games = seeds.settle(None), 0
+        # Drawn at the first reset, so that copies of a new environment deal games of their own.
+        self._seed: int | None = None
+        self._games = 0
 
     @property
     def game_state(self) -> State:
@@ -75,7 +77,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts game 0 of the run with this seed, or without one, the next game of the run."""
-        if seed is not None:
+        if seed is not None or self._seed is None:
             self._seed, self._games = seeds.settle(seed), 0
         self._games += 1
         self._state = self.game.start(self._seed, index=self._games - 1)

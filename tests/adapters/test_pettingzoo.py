@@ -122,3 +122,12 @@ def test_an_environment_goes_on_alike_in_a_new_process(load):
     expected = [str(table.last()[0]["observation"].tolist())]
     table.reset()
     assert done.stdout.decode().splitlines() == [*expected, str(table.last()[0]["observation"].tolist())]
+
+
+def test_copies_of_a_new_environment_deal_games_of_their_own():
+    fresh = env(rulekit.load("hearts", backend="interpreter"))
+    hands = set()
+    for table in (fresh, pickle.loads(pickle.dumps(fresh)), pickle.loads(pickle.dumps(fresh))):
+        table.reset()
+        hands.add(str(table.game_state))
+    assert len(hands) == 3
