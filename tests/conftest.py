@@ -22,6 +22,12 @@ def backend(request):
     return request.param
 
 
+@pytest.fixture(params=["-O0", pytest.param("-O2", marks=pytest.mark.slow)])
+def quick_builds(request, monkeypatch):
+    """For tests that build much and play little. The C compiler optimises only in their slow run."""
+    monkeypatch.setenv("RULEKIT_CFLAGS", request.param)
+
+
 class Done(NamedTuple):
     status: int
     out: str

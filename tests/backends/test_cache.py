@@ -14,7 +14,9 @@ from support import cli, game_from
 import rulekit
 from rulekit.backends.native import NativeUnavailable
 from rulekit.backends.native.build import cache, toolchain
+from rulekit.backends.native.emit import module
 from rulekit.diagnostics import notices
+from rulekit.ir.fingerprint import fingerprint
 
 SOURCE = '__attribute__((visibility("default"))) int answer(void) { return 42; }'
 GAME = "players: 2\nturn: choose wait\nend: {when: turn_count == 3}"
@@ -43,6 +45,43 @@ def test_a_library_is_built_once_in_a_private_folder(folder, monkeypatch):
     monkeypatch.setattr(toolchain.Compiler, "build", lambda *_: pytest.fail("built again"))
     assert cache.library_for(SOURCE) == path
     assert (answer(path), stat.S_IMODE(folder.stat().st_mode), list(folder.iterdir())) == (42, 0o700, [path])
+
+
+def test_rules_that_were_built_before_are_not_optimised_or_written_again(monkeypatch):
+    def play(text):
+        game = game_from(text, "native")
+        return [rulekit.simulate(game, 3, 1, bots=bots)["metrics"]["turns"]["mean"] for bots in ("random", "casual")]
+
+    # These two have parts with the same source, and each must reach its own rules.
+    assert [play(text) for text in (GAME, GAME.replace("3", "4"), GAME)] == [[3, 3], [4, 4], [3, 3]]
+    for writer in ("source", "parts_source"):
+        monkeypatch.setattr(module, writer, lambda *_: pytest.fail("written again"))
+    assert play("# Only words have changed.\n" + GAME.replace("wait", "rest")) == [3, 3]
+
+
+def test_each_change_of_meaning_changes_the_fingerprint():
+    rules = """
+        players: 2
+        dice: {die: [1, 2, 2]}
+        state: {game: {x: 0..9, y: {type: 0..9, start: 1}}}
+        turn: |
+          let a = roll(die)
+          let b = roll(die)
+          choose go(n in 1..3) where n > a
+          x = min(x + a - b + [4, 6, 7][n - 1], 9)
+        end: {when: x > y}
+    """
+    edits = [
+        "2, 2]/1, 2]",
+        "start: 1/start: 2",
+        "n > a/n > b",
+        "n > a/n >= a",
+        "a - b/b - a",
+        "6, 7/5, 7",
+        "x > y/y > x",
+    ]
+    texts = [rules, *(rules.replace(*edit.split("/")) for edit in edits)]
+    assert len({fingerprint(game_from(text)._rules.program) for text in texts * 2}) == len(texts)
 
 
 def test_source_flags_and_processor_are_in_the_key(monkeypatch):

@@ -12,7 +12,7 @@ from support import game_from
 from rulekit.backends.machine import ERROR
 from rulekit.backends.native import Native
 from rulekit.backends.native.emit import module
-from rulekit.ir.statements import Status, Watch
+from rulekit.ir.statements import Status
 
 CARDS = """
     players: 2
@@ -209,10 +209,8 @@ def test_just_the_same_games_fail(name):
 @pytest.mark.parametrize(
     "rules", [CASES["lines"][0], FAULTS["an attribute of none in a choice"]], ids=["lines", "fault"]
 )
-def test_stepping_with_optimised_code_meets_the_same_options_and_faults(rules, monkeypatch):
+def test_stepping_with_optimised_code_meets_the_same_options_and_faults(rules):
     rules = game_from(rules)._rules
-    library = Native.library
-    monkeypatch.setattr(Native, "library", lambda self, parts, **_: library(self, parts, True, True, Watch.NOTHING))
     native = Native(rules.program)
     for seed in range(40):
         optimised, plain = native.start(seed), rules.interpreter.start(seed)

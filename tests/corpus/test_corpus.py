@@ -4,7 +4,7 @@ from corpus.conformance import check
 
 
 @pytest.mark.parametrize("chunk", all_chunks(), ids=str)
-def test_chunk(chunk):
+def test_chunk(chunk, quick_builds):
     check(chunk)
 
 

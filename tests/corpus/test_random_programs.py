@@ -9,5 +9,5 @@ def test_random_programs(first):
 
 
 @pytest.mark.parametrize("seed", [100, 102, 104])
-def test_random_programs_on_both_back_ends(seed):
+def test_random_programs_on_both_back_ends(seed, quick_builds):
     assert "played on the native back end" in attempt(seed, "native")

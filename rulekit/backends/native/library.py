@@ -2,60 +2,76 @@
 
 import ctypes
 import threading
-import time
 from array import array
-from collections.abc import Sequence
-from ctypes import c_int64, c_uint64, c_void_p
+from collections.abc import Callable, Sequence
+from ctypes import byref, c_char_p, c_int64, c_uint64, c_void_p
+from functools import cached_property
 
 from rulekit.backends.machine import Backend, Machine, Totals, column_count
-from rulekit.backends.native.build.cache import library_for
+from rulekit.backends.native.build.cache import library_named
 from rulekit.backends.native.build.toolchain import NativeUnavailable
 from rulekit.backends.native.emit import module
 from rulekit.backends.native.stepper import Stepper
+from rulekit.ir.fingerprint import fingerprint
 from rulekit.ir.program import Program
 from rulekit.ir.statements import Watch
 
 
 class Native(Backend):
+    """The rules are built at most twice: for batches of random games, and for stepping, which all else calls."""
+
     name = "native"
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
-        self.compile_seconds = 0.0
         self._libraries: dict[tuple[object, ...], ctypes.CDLL] = {}
         self._stepper: Stepper | None = None
         self._lock = threading.RLock()
 
-    def library(
-        self, parts: Sequence[str], stepping: bool, fast: bool, watch: Watch = module.EVERYTHING
-    ) -> ctypes.CDLL:
-        """The program with some files of `runtime/`. Calls into it release the GIL. Raises `NativeUnavailable`."""
-        key = (*parts, stepping, fast, watch)
+    @cached_property
+    def _fingerprint(self) -> str:
+        return fingerprint(self.program)
+
+    def _load(self, key: tuple[object, ...], write: Callable[[], str]) -> ctypes.CDLL:
         with self._lock:
             if key not in self._libraries:
-                began = time.perf_counter()
-                path = library_for(module.source(self.program, parts, stepping, fast, watch))
+                path = library_named(repr((self._fingerprint, key)), write)
                 try:
                     self._libraries[key] = ctypes.CDLL(str(path))
                 except OSError as error:
                     raise NativeUnavailable(
                         f"The compiled rules cannot be loaded: {str(error).rpartition(': ')[2]}"
                     ) from None
-                self.compile_seconds += time.perf_counter() - began
             return self._libraries[key]
+
+    def _stepping(self) -> ctypes.CDLL:
+        return self._load(("stepping",), lambda: module.source(self.program, ["stepping.c", "methods.c"], True))
+
+    def library(
+        self, parts: Sequence[str], stepping: bool = True, fast: bool = False, watch: Watch = Watch.NOTHING
+    ) -> ctypes.CDLL:
+        """Some files of `runtime/`, which may use `machine.h`, and with `fast` also `FAST_MAIN`.
+
+        Calls into the library release the GIL. Raises `NativeUnavailable`.
+        """
+        rules = self._stepping()
+        header = (c_char_p.in_dll(rules, "rk_header").value or b"").decode()
+        library = self._load((*parts, fast), lambda: module.parts_source(header, parts, fast))
+        library.rk_link(byref(c_void_p.in_dll(rules, "rk_rules")))
+        return library
 
     def stepper(self) -> Stepper:
         if not self._stepper:
-            self._stepper = Stepper(self.program, self.library(["stepping.c", "methods.c"], stepping=True, fast=False))
+            self._stepper = Stepper(self.program, self._stepping())
         return self._stepper
 
     def start(self, stream: int, manual: bool = False, watch: Watch = Watch.NOTHING) -> Machine:
         return (self._stepper or self.stepper()).start(stream, manual, watch)
 
     def play_random(self, seed: int, first: int, count: int, rows: bool = False) -> Totals:
-        play = self.library(["totals.h", "batch.c"], stepping=False, fast=True).rk_play_random
+        library = self._load(("batch",), lambda: module.source(self.program, ["totals.h", "batch.c"], False))
         batch = Batch(self.program, first, count, rows)
-        if not play(c_uint64(seed), c_int64(first), c_int64(count), batch.totals, batch.rows):
+        if not library.rk_play_random(c_uint64(seed), c_int64(first), c_int64(count), batch.totals, batch.rows):
             raise MemoryError
         return batch.result()
 

@@ -1,4 +1,4 @@
-"""The build cache: a folder private to the user, with one library for each source, compiler and machine.
+"""The build cache: a folder private to the user, with one library for each program, compiler and machine.
 
 A library's name holds a digest of its bytes, which is checked before loading: a damaged library would kill the process.
 Files are built elsewhere and renamed into place, so several processes can fill one cache.
@@ -11,6 +11,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
@@ -56,25 +57,37 @@ def _digest(data: bytes) -> str:
     return sha256(data).hexdigest()[:32]
 
 
+@cache
+def _own_digest() -> str:
+    """Stands for all the code that turns a program into a library."""
+    root = Path(__file__).parents[3]
+    paths = sorted(path for package in ("backends", "ir") for path in (root / package).rglob("*.*"))
+    return _digest(b"\0".join(path.read_bytes() for path in paths if path.suffix in (".py", ".c", ".h")))
+
+
 def library_for(source: str) -> Path:
     """The path of a sound library for this source, which is built if need be."""
+    return library_named(source, lambda: source)
+
+
+def library_named(name: str, write: Callable[[], str]) -> Path:
+    """Like `library_for`, but the source is only written if no library of this name is kept."""
     compiler, folder = find_compiler(), _folder()
-    flags = compiler.flags(source)
-    key = _digest(
-        "\0".join([source, *compiler.command, *flags, compiler.stamp, sys.platform, platform.machine()]).encode()
-    )
+    tools = [_own_digest(), *compiler.command, *compiler.flags(""), compiler.stamp, sys.platform, platform.machine()]
+    key = _digest("\0".join([name, *tools]).encode())
     for path in folder.glob(f"{key}-*.so"):
         with suppress(OSError):
             if path.stem == f"{key}-{_digest(path.read_bytes())}":
                 os.utime(path)
                 return path
             path.unlink()
+    source = write()
 
     def build(folder: Path) -> Path:
         with tempfile.TemporaryDirectory(prefix="build-", dir=folder) as workshop:
             text, output = Path(workshop, "rules.c"), Path(workshop, "rules.so")
             text.write_text(source, encoding="utf-8")
-            compiler.build(text, flags, output)
+            compiler.build(text, compiler.flags(source), output)
             return output.replace(folder / f"{key}-{_digest(output.read_bytes())}.so")
 
     _trim(folder)

@@ -119,8 +119,7 @@ class FunctionWriter:
                 if statement.otherwise:
                     self.braces("else", statement.otherwise)
             case ir.Instrumentation():
-                if statement.watch & self.names.watch:
-                    self.braces(f"if (UNLIKELY(g->watch & {int(statement.watch)}))", statement.body)
+                self.braces(f"if (UNLIKELY(g->watch & {int(statement.watch)}))", statement.body)
             case ir.For():
                 counter = self.name(statement.counter)
                 if not self.stepping and _is_short(statement):
@@ -161,12 +160,15 @@ class FunctionWriter:
 
     def call(self, call: ir.Call) -> None:
         arguments, callee = self.values(call.arguments), self.names.function(call.function, self.stepping)
+        fast = self.names.function(call.function, False)
         if not (self.stepping and call.function.pauses):
+            if fast != callee:
+                self.out.append(f"if (!g->watch) r = {fast}(g{arguments}); else")
             self.out.append(f"r = {callee}(g{arguments});")
         else:
             frame = self.program.frames[call]
             if call.function in self.names.fast:
-                self.out.append(f"if (g->playout) r = {self.names.function(call.function, False)}(g{arguments}); else")
+                self.out.append(f"if (g->playout) r = {fast}(g{arguments}); else")
             self.out.append(f"r = {callee}(g{arguments});")
             self.resume(frame, f"r = {callee}(g{', 0' * len(call.arguments)}); goto after{frame.number};")
             self.out.append(f"after{frame.number}: if (g->paused) {self.save(frame)}")
@@ -187,7 +189,11 @@ class FunctionWriter:
             return
         frame = self.program.frames[choose]
         self.answer(frame, f"{target} = g->answer; {counters}[ACTIONS]++; {counters}[DECISIONS] += g->count > 1;")
-        self.block(self.names.offers.get(choose, choose.offers))
+        if choose in self.names.offers:
+            self.braces("if (!g->watch)", self.names.offers[choose])
+            self.braces("else", choose.offers)
+        else:
+            self.block(choose.offers)
         self.out.append(f"if (n) {{ g->player = {player}; {self.pausing('CHOICE', choose.site, frame)} }}")
         self.out.append(f"{target} = -1; after{frame.number}:;")
 

@@ -3,6 +3,7 @@
 Only numbers from a rules file enter the source, never its text.
 """
 
+import json
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
@@ -18,7 +19,6 @@ from rulekit.ir.expressions import Array, Storage
 from rulekit.ir.headroom import headroom
 from rulekit.ir.program import Program
 
-EVERYTHING = ir.Watch.EVENTS | ir.Watch.KNOWLEDGE
 # The C compiler would join the effects of so many cards into one function, which is slow to compile.
 _MANY_FUNCTIONS = 300
 _SECTIONS = {Storage.POSITION: "Position", Storage.BESIDE: "Beside", Storage.KNOWLEDGE: "Knowledge"}
@@ -34,56 +34,66 @@ def _numbers(values: Iterable[int]) -> str:
 
 
 @headroom
-def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool, watch: ir.Watch = EVERYTHING) -> str:
-    """`parts` are files of `runtime/` to add. They may use the stepping functions, the fast ones, or both."""
+def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool = True) -> str:
+    """The rules, with some files of `runtime/`. Without `stepping`, they can only play whole games at random."""
     memory = Memory(program)
-    names = Names(program, memory, watch)
+    names = Names(program, memory)
+    optimiser = Optimiser(program, results_only=not stepping)
     functions = walk.reachable([program.main, *program.entries.values()]) if stepping else []
-    bodies: list[tuple[ir.Function, ir.Block, bool]] = []
-    if fast or not watch:
-        optimiser = Optimiser(program, results_only=not stepping)
-        _share(names, optimiser, functions)
-        names.fast = set(optimiser.bodies) if fast else set()
-        names.boards = sets.boards(optimiser.bodies.values() if fast else ())
-        names.inlined = optimiser.inlined
-        bodies += [(one, body, False) for one, body in optimiser.bodies.items() if fast or not one.pauses]
+    # Stepping functions call the fast ones too, so there each would be compiled several times over.
+    names.fast, names.inlined = set(optimiser.bodies), set() if stepping else optimiser.inlined
+    _share(names, optimiser, functions)
+    names.boards = sets.boards([*optimiser.bodies.values(), *names.offers.values()])
+    bodies = [(function, body, False) for function, body in optimiser.bodies.items() if function in names.fast]
     bodies += [(function, function.body, True) for function in functions if function not in names.shared]
     if len(bodies) > _MANY_FUNCTIONS:
         names.otherwise = "static __attribute__((noinline))"
     names.halting = walk.holding((body[:2] for body in bodies), lambda found: isinstance(found, ir.Stop | ir.Fail))
     writers = [FunctionWriter(names, function, body, steps) for function, body, steps in bodies]
     definitions = [writer.definition() for writer in writers]
-    return "\n".join(
-        [
-            *(f"#include <{header}.h>" for header in ("math", "stddef", "stdint", "stdlib", "string")),
-            *_sizes(program, names, [body for _, body, _ in bodies]),
-            *_sections(memory, names),
-            *map(_runtime, ("core.h", "bits.h")),
-            *(
-                f"static const {names.declaration(array, name)} = {_numbers(array.values)};"
-                for array, name in names.tables.items()
-            ),
-            *(f"{writer.head()};" for writer in writers),
-            *definitions,
-            *_taking_up(names),
-            *([f"#define FAST_MAIN(g) {names.function(program.main, False)}(taken_up(g))"] if fast else []),
-            *([*_entries(program, names), _runtime("machine.h")] if stepping else []),
-            *map(_runtime, parts),
-        ]
-    )
+    header = "\n".join([*_sizes(program, names, [body for _, body, _ in bodies]), *_sections(memory, names)])
+    lines = [
+        _opening(header),
+        *(
+            f"static const {names.declaration(array, name)} = {_numbers(array.values)};"
+            for array, name in names.tables.items()
+        ),
+        *(f"{writer.head()};" for writer in writers),
+        *definitions,
+        *_taking_up(names),
+        f"#define FAST_MAIN(g) {names.function(program.main, False)}(taken_up(g))",
+    ]
+    if stepping:
+        lines.append(f"EXPORT const char *const rk_header = {json.dumps(header)};")
+        lines += [*_entries(program, names), _runtime("linked.h"), _runtime("machine.h")]
+    return "\n".join([*lines, *map(_runtime, parts)])
+
+
+def parts_source(header: str, parts: Sequence[str], fast: bool) -> str:
+    """Files of `runtime/` without the rules. `header` is the `rk_header` of the stepping library that they call."""
+    playing = ["#define FAST_MAIN(g) linked.play_at_random(g)"] * fast
+    return "\n".join([_opening(header), *playing, *map(_runtime, ("linked.h", "machine.h", *parts))])
+
+
+def _opening(header: str) -> str:
+    includes = (f"#include <{name}.h>" for name in ("math", "stddef", "stdint", "stdlib", "string"))
+    return "\n".join([*includes, header, _runtime("core.h"), _runtime("bits.h")])
 
 
 def _share(names: Names, optimiser: Optimiser, functions: list[ir.Function]) -> None:
     """Lets stepping functions use optimised code wherever nothing pauses and nothing is watched."""
-
-    def is_watched(statement: ir.Statement) -> bool:
-        return isinstance(statement, ir.Instrumentation) and bool(statement.watch & names.watch)
-
-    watched = walk.holding(((function, function.body) for function in functions), is_watched)
-    names.shared = {one for one in functions if one in optimiser.bodies and not one.pauses and one not in watched}
+    bodies = ((function, function.body) for function in functions)
+    watched = walk.holding(bodies, lambda found: isinstance(found, ir.Instrumentation))
     for function in functions:
-        for found in walk.statements(function.body):
-            if isinstance(found, ir.Choose) and not any(map(is_watched, walk.statements(found.offers))):
+        if function not in optimiser.bodies:
+            continue
+        frequent = optimiser.whole.profile.calls(function)
+        if not function.pauses and function not in watched:
+            names.shared.add(function)
+        elif not function.pauses and not frequent:
+            names.fast.remove(function)
+        for found in walk.statements(function.body) if frequent else ():
+            if isinstance(found, ir.Choose) and any(isinstance(one, ir.For) for one in walk.statements(found.offers)):
                 names.offers[found] = optimiser.offers(function, found)
 
 

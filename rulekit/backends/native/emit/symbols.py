@@ -16,9 +16,8 @@ def c_type(array: Array) -> str:
 class Names:
     program: Program
     memory: Memory
-    # What a machine of this library can watch. Other instrumentation is left out.
-    watch: ir.Watch
     # The functions that have a fast form, and those of them whose fast form also serves for stepping.
+    # One that is seldom called and never pauses may have only a stepping form.
     fast: set[ir.Function] = field(default_factory=set)
     shared: set[ir.Function] = field(default_factory=set)
     # The functions in which the game can stop, and those to write into their callers.
@@ -28,7 +27,7 @@ class Names:
     otherwise: str = "static"
     # The arrays that are also kept as bit sets.
     boards: dict[Array, str] = field(default_factory=dict)
-    # Optimised listings, for choices of stepping functions.
+    # Optimised listings, for choices of stepping functions on a machine that watches nothing.
     offers: dict[ir.Choose, ir.Block] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -39,7 +38,7 @@ class Names:
         self._fields = {one: f"g->{one.storage.name[0].lower()}.a{n}" for n, one in enumerate(self.memory.arrays)}
 
     def function(self, function: ir.Function, stepping: bool) -> str:
-        letter = "s" if stepping and function not in self.shared else "f"
+        letter = "f" if function in (self.shared if stepping else self.fast) else "s"
         return f"{letter}{self._functions.setdefault(function, len(self._functions))}"
 
     def array(self, array: Array) -> str:
