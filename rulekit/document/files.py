@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rulekit.diagnostics import did_you_mean, printable
+from rulekit.diagnostics import closest, printable
 from rulekit.document.limits import MAX_BYTES
 
 SUFFIXES = (".yaml", ".yml", ".json")
@@ -101,7 +101,13 @@ class Files:
             if not user or identity(os.path.join(os.path.dirname(path), name)) != identity(user)
         ]
         start = "A path starts from the folder of this file" if user else "Check the path"
-        hint = did_you_mean(game, [*bundled, *nearby], f"{start}; `rulekit games` lists the bundled games.")
+        # A file that lacks only its suffix comes first. Others are compared without theirs, as bundled names are.
+        stems = {os.path.splitext(name)[0]: name for name in nearby}
+        names = nearby if game.lower().endswith(SUFFIXES) else stems
+        found = closest(game, [*bundled, *names])
+        hint = f"{start}; `rulekit games` lists the bundled games."
+        if meant := stems.get(game) or (found and stems.get(found, found)):
+            hint = f"Did you mean `{meant}`?"
         raise UnknownGame(f"there is no file or bundled game called `{game[:200]}`", hint)
 
 

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 
 from rulekit.diagnostics import Reporter, did_you_mean, listing
 from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence, is_empty, is_null
+from rulekit.document.replaced import replacing
 from rulekit.document.scalars import part
 from rulekit.document.schema import Shape, game_shape
 from rulekit.document.shapes import function_name
@@ -67,7 +67,7 @@ class _Merger:
                 old = _bounds(old)
             return self.mapping(old if isinstance(old, Mapping) else None, new, shape, removing)
         if isinstance(new, Scalar) and isinstance(old, Scalar):
-            return replace(new, replaces=old)
+            return replacing(new, old)
         if shape.role == "rank" and isinstance(new, Sequence) and isinstance(old, Sequence) and len(old.items) == 1:
             return Sequence([self._value(old.items[0], item, shape, False) for item in new.items], new.span)
         return new

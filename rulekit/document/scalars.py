@@ -34,6 +34,15 @@ def part(scalar: Scalar, start: int, end: int) -> Scalar:
     return Scalar(scalar.text[start:end], scalar.span_of(start, end), scalar.style, offsets, scalar.in_flow)
 
 
+def pieces(scalar: Scalar, stretches: list[tuple[int, int]]) -> Scalar:
+    """Several stretches of a scalar, joined into one."""
+    places = scalar.offsets or range(scalar.span.start, scalar.span.start + len(scalar.text) + 1)
+    first, last = stretches[0][0], stretches[-1][1]
+    text = "".join(scalar.text[start:end] for start, end in stretches)
+    offsets = [*(place for start, end in stretches for place in places[start:end]), places[last]]
+    return Scalar(text, scalar.span_of(first, last), scalar.style, offsets, scalar.in_flow)
+
+
 def _align_lines(text: str, value: str, at: int, end: int) -> list[int]:
     """In a literal block, each line of the value is the end of a line of the file."""
     offsets: list[int] = []

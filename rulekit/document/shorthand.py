@@ -4,6 +4,7 @@ import unicodedata
 
 from rulekit.diagnostics import Reporter
 from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence, is_empty, is_null
+from rulekit.document.replaced import read_replaced
 from rulekit.document.schema import Shape
 from rulekit.document.shapes import MEMBER_LISTS, function_name
 from rulekit.document.tree import duplicate
@@ -30,6 +31,10 @@ def nest(node: Node, *keys: str) -> Node:
 def expand(node: Node, shape: Shape, reporter: Reporter) -> Node:
     if isinstance(node, Lost) or is_null(node) or is_empty(node):
         return node
+    if isinstance(node, Scalar) and shape.title != "prose":
+        node = read_replaced(node)
+    elif isinstance(node, Sequence) and shape.role == "rank":
+        node = Sequence([read_replaced(item) if type(item) is Scalar else item for item in node.items], node.span)
     if not isinstance(node, Mapping):
         if shape.role in BARE:
             return nest(node, BARE[shape.role])

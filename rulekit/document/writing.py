@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 
 import yaml
 
-from rulekit.document.inlining import without_base_calls
 from rulekit.document.nodes import Document, Entry, Mapping, Node, Scalar, Sequence
+from rulekit.document.replaced import with_replaced_code
 from rulekit.document.schema import Shape, game_shape
 from rulekit.document.shapes import MEMBER_LISTS
 from rulekit.document.shorthand import BARE
@@ -26,7 +26,8 @@ class _Dumper(yaml.BaseDumper):
 
 def dump(document: Document) -> str:
     """The rules as one file that needs no base."""
-    root = without_base_calls(document.root)
+    root = with_replaced_code(document.root, game_shape())
+    assert isinstance(root, Mapping)
     text = ""
     for name, shape in game_shape().keys.items():
         if name in root.entries:

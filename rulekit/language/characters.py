@@ -32,8 +32,9 @@ FOREIGN_SIGNS = {
     "?": "To pick one of two values, write `a if condition else b`.",
 }
 
+_DASHES = "‐‑‒–—−"
 _LOOK_ALIKES = {
-    **dict.fromkeys("‐‑‒–—−", "-"),
+    **dict.fromkeys(_DASHES, "-"),
     **dict.fromkeys("×⋅", "*"),
     "÷": "/",
     "≤": "<=",
@@ -62,6 +63,17 @@ def odd_space(character: str, span: Span) -> Problem:
     return Problem.at(
         span, "E107", f"this is not an ordinary space, but {_describe(character)}", "Replace it with an ordinary space."
     )
+
+
+def dash_in_range(text: str, at: int, span: Span) -> Problem | None:
+    """The error for a range that is written with a dash. With a plain `-` it would load, as a subtraction."""
+    low, high = re.search(r"(?<![\w.])(-?[0-9]+)( *)$", text[:at][-40:]), re.match(r"( *)(-?\w+)", text[at + 1 :])
+    if text[at] not in _DASHES + "~～〜" or not low or not high:
+        return None
+    hint = f"For a range, write two dots: `{low[1]}..{high[2][:40]}`."
+    if text[at] in _DASHES and (low[2] or not high[2].isdecimal() or int(low[1]) >= int(high[2][:40])):
+        hint += " To subtract, write `-`."
+    return Problem.at(span, "E108", f"`{text[at]}` has no meaning in code", hint)
 
 
 def odd_character(character: str, span: Span) -> Problem:

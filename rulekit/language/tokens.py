@@ -147,7 +147,8 @@ class Lexer:
             return token
         if found.group() in "\"'":
             raise self._open_text(start)
-        raise characters.odd_character(found.group()[0], self.scalar.span_of(start, start + 1))
+        span = self.scalar.span_of(start, start + 1)
+        raise characters.dash_in_range(self.scalar.text, start, span) or characters.odd_character(found[0][0], span)
 
     def _word(self, token: Token) -> Token:
         word = token.text = normalize("NFC", token.text)
