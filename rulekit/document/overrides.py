@@ -67,7 +67,7 @@ def _check_path(keys: list[Scalar], root: Mapping) -> None:
         if inner is None or (is_new and not key.text.isdecimal() and (not may_add or slip_for(key.text, known))):
             hint = did_you_mean(key.text, known, f"It has {listing(known)}." if known else "It is empty.")
             if inner:
-                hint += f" To add it, write `--set \"{above}={{{key.text}: ...}}\"`."
+                hint += f' To add it, write `--set "{above}={{{key.text}: ...}}"`.'
             where = f"`{above}`" if above else "a rules file"
             raise Problem.at(key.span, "E070", f"{where} has no `{key.text}`", hint)
         node, shape = node.get(key.text) if isinstance(node, Mapping) else None, inner

@@ -27,10 +27,11 @@ _LONGEST_CHAIN = 100
 def read_replaced(code: Scalar, room: int = _LONGEST_CHAIN) -> Scalar:
     """The code above the heading, which `replaces` the code below it. A scalar with no heading stays as it is."""
     found = _WRITTEN.search(code.text) if room and "\nwhere" in code.text else None
-    if not found or not (lines := list(re.finditer(r"^( *)(\S.*\n?)", found[1], re.M))):
+    if not found or not found[1].strip():
         return code
-    indent, at = min(len(line[1]) for line in lines), found.start(1)
-    below = pieces(code, [(at + line.start() + indent, at + line.end()) for line in lines])
+    lines, at = list(re.finditer(r"^(?!\Z)( *)(.*)\n?", found[1], re.M)), found.start(1)
+    indent = min(len(line[1]) for line in lines if line[2].strip())
+    below = pieces(code, [(at + min(line.start() + indent, line.end(1)), at + line.end()) for line in lines])
     return replace(part(code, 0, found.start()), replaces=read_replaced(below, room - 1))
 
 

@@ -45,6 +45,11 @@ def decode(name: str, content: str | bytes, budget: Budget) -> Source:
     raise Problem.at(Span(source, start, start + 1), "E001", f"this file is not in UTF-8: {cause}", hint)
 
 
+def lenient_text(content: bytes) -> str:
+    """What can be read of any file, to tell what kind it is."""
+    return _tidy(content.decode(_encoding(content), "replace"))
+
+
 def _encoding(content: bytes) -> str:
     for mark, encoding in _MARKS:
         if content.startswith(mark):

@@ -116,6 +116,10 @@ def test_an_unknown_game(tmp_path, monkeypatch):
     (tmp_path / "mine.yaml").write_text(GAME, encoding="utf-8")
     with pytest.raises(UnknownGame, match=r"Did you mean `mine\.yaml`") as caught:
         read_document("mien.yaml", Reporter())
+    (tmp_path / "mypig.yaml").write_text(GAME, encoding="utf-8")
+    for typed, meant in ("mypig", "mypig.yaml"), ("mypgi", "mypig.yaml"), ("pgi", "pig"):
+        with pytest.raises(UnknownGame, match=f"Did you mean `{meant}`"):
+            read_document(typed, Reporter())
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
     for name in (".", "", "a\0b", "x" * 5000):
         with pytest.raises(UnknownGame):
@@ -190,26 +194,22 @@ def test_bundled_games_load_and_dump():
 
 def test_a_dump_holds_the_code_that_base_runs():
     text = variant("""
-params: {target: base() * 2}
 decks: {doors: {cards: {prize: {effect: base(), doc: base()}}}}
-functions:
-  pay: |
-    base()  # not base()
-    base(who, 1)
-turn: {phases: {dig: "base()\\nsay \\"base()\\""}}
-end: {when: base() or fast, rank: -base()}
+functions: {pay: pass}
+end: {rank: -base()}
 """)
-    document = read(dump(read(text, base=GAME)[0]))[0]
-    game = plain(document.root)
-    assert game["params"]["target"]["default"] == "(20) * 2"
-    assert game["end"] == {"when": "(me.gold >= target) or fast", "rank": ["-(me.gold)"]}
-    assert game["turn"]["phases"]["dig"]["do"] == 'me.gold += roll(die)\nsay "base()"'
-    assert game["decks"]["doors"]["cards"]["prize"]["effect"] == "base_prize_effect(self)"
-    assert {entry.key.text: plain(entry.value)["do"] for entry in document.root.get("functions").entries.values()} == {
-        "pay(who, amount int)": "base_pay(who, amount)  # not base()\nbase_pay(who, 1)",
-        "base_pay(who, amount int)": "who.gold += amount",
-        "base_prize_effect(member)": "if member.count > 1:\n  pay(me, 5)",
-    }
+    shown = dump(read(text, base=GAME)[0])
+    assert "rank: |\n    -base()\n    where base() is:\n      me.gold\n" in shown
+    assert shown.count("where base() is:") == 2
+    effect = at(read(shown)[0].root, "decks.doors.cards.prize.effect")
+    assert (effect.text, effect.replaces.text) == ("base()\n", "if self.count > 1:\n  pay(me, 5)\n")
+
+
+def test_a_variant_of_a_dump_adds_to_its_chain():
+    first = dump(read(variant("end: {when: not base()}"), base=GAME)[0])
+    code = at(read(variant("end: {when: base() or fast}"), base=first)[0].root, "end.when")
+    chain = [code, code.replaces, code.replaces.replaces]
+    assert [each.text.strip() for each in chain] == ["base() or fast", "not base()", "me.gold >= target"]
 
 
 def test_a_diff_shows_each_change_under_its_keys():

@@ -214,3 +214,9 @@ def test_damaged_code_parses_or_gets_a_well_formed_error():
             assert found.hint.endswith((".", "?")) and "``" not in found.message.replace("```", ""), text
             spans = [found._span]
         assert all(0 <= span.start <= span.end <= len(text) for span in spans), text
+
+
+@pytest.mark.parametrize(("written", "meant"), [("0–99", "0..99"), ("-5 — 5", "-5..5"), ("1–target", "1..target")])
+def test_a_dash_between_bounds_is_meant_as_a_range(written, meant, command):
+    done = command("validate", "g.yaml", rules=f"state:\n  game:\n    pot: {written}")
+    assert f"write two dots: `{meant}`" in done.out
