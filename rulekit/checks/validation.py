@@ -63,7 +63,16 @@ def check(
         return _check_document(document, files.find(os.fspath(game)), pinned, reporter)
 
 
-def _check_document(document: Document, name: str, pinned: dict[str, str], reporter: Reporter) -> Checked:
+def warnings_in(document: Document, name: str, players: int, params: Mapping[str, str]) -> list[Diagnostic]:
+    """The warnings that one setting is enough to show, for the price of compiling it. `name` is the game's file."""
+    with no_collections():
+        checked = _check_document(document, name, {**params, PLAYERS: str(players)}, Reporter(), every_setting=False)
+    return [found for found in checked.diagnostics if found.severity == "warning"]
+
+
+def _check_document(
+    document: Document, name: str, pinned: dict[str, str], reporter: Reporter, every_setting: bool = True
+) -> Checked:
     evidence, reach = Evidence(), Reach()
 
     def inspect(setting: Setting, model: Model, usage: Usage, reporter: Reporter) -> None:
@@ -74,9 +83,10 @@ def _check_document(document: Document, name: str, pinned: dict[str, str], repor
             check_dealing(model, reporter)
 
     settings = Settings(document, reporter, pinned, inspect)
-    settings.vary_each()
+    if every_setting:
+        settings.vary_each()
     model = settings.model
-    idle = dead_code(document, settings, evidence) if settings.sound else []
+    idle = dead_code(document, settings, evidence) if settings.sound and every_setting else []
     if not settings.too_large:
         check_names(model, evidence, reporter)
     if settings.sound and not reporter.failed:
@@ -86,7 +96,7 @@ def _check_document(document: Document, name: str, pinned: dict[str, str], repor
         idle += [each for each in surprises(document, model, evidence) if span_of(each) not in taken]
         # A variant is free to leave parts of its base idle.
         found = [each for each in idle if each.file == name or each.file.startswith("--set ")]
-        found += [*reporter.diagnostics, *reach.unreachable()]
+        found += [*reporter.diagnostics, *(reach.unreachable() if every_setting else ())]
     elif reporter.failed and not evidence.damaged and not settings.too_large:
         found = blame_declarations(model, evidence, reporter.diagnostics)
     else:

@@ -1,14 +1,12 @@
 """The list of commands, and how each kind of failure ends the process."""
 
-import io
-import os
 import sys
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
-from typer.core import TyperGroup
 
+from rulekit.cli.helping import Command, Group
 from rulekit.cli.output import (
     FAULT,
     INTERRUPTED,
@@ -20,6 +18,7 @@ from rulekit.cli.output import (
     say_failure_as_json,
     show_diagnostics,
 )
+from rulekit.cli.process import prepare_streams, tidy_ending
 from rulekit.diagnostics import RulesError, did_you_mean
 from rulekit.diagnostics.extras import MissingExtra
 
@@ -43,7 +42,7 @@ COMMANDS = (
 )
 
 
-class _Commands(TyperGroup):
+class _Commands(Group):
     def list_commands(self, ctx: Any) -> list[str]:
         return list(COMMANDS)
 
@@ -61,7 +60,7 @@ class _Commands(TyperGroup):
             hint = did_you_mean(cmd_name, COMMANDS, "`rulekit --help` lists them.")
             raise Failure(USAGE, f"there is no command `{cmd_name}`. {hint}")
         single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
-        single.command(cmd_name)(import_module(f"rulekit.cli.commands.{cmd_name}").command)
+        single.command(cmd_name, cls=Command)(import_module(f"rulekit.cli.commands.{cmd_name}").command)
         return typer.main.get_command(single)
 
 
@@ -86,14 +85,11 @@ def _root(
 
 
 def main() -> NoReturn:
-    for name in ("stdin", "stdout", "stderr"):
-        if getattr(sys, name) is None:  # the caller has closed it
-            setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: SIM115
-        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         try:
-            app(prog_name="rulekit")
+            with tidy_ending():
+                app(prog_name="rulekit")
         finally:
             sys.stdout.flush()
     except BrokenPipeError:

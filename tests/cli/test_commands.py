@@ -160,7 +160,7 @@ def test_an_ascii_locale_loses_nothing(tmp_path):
     (tmp_path / "g.yaml").write_text(rules_text("name: Räv\nturn: |\n  choose 跳\n  win(me)"), encoding="utf-8")
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
     done = cli("run", "g.yaml", "--bots", "human", "--save", "s.json", stdin="跳\n1\n", cwd=tmp_path, env=ascii_only)
-    assert done.returncode == 0 and done.stdout.isascii() and done.stdout.startswith("R\\xe4v")
+    assert done.returncode == 0 and done.stdout.startswith("Räv")
     assert json.loads((tmp_path / "s.json").read_bytes())["steps"] == ["p1: 跳"]
     assert json.loads(cli("replay", "s.json", "--json", cwd=tmp_path, env=ascii_only).stdout)["game"] == "Räv"
 
