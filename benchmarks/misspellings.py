@@ -14,8 +14,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from rulekit.checks import check
-from rulekit.checks.mentions import live_code
 from rulekit.compiler import compile_model
+from rulekit.compiler.builtins import BUILT_INS
+from rulekit.compiler.resolve import Resolved
 from rulekit.diagnostics import Reporter
 from rulekit.document import Files, Mapping, Sequence, read_document, read_yaml
 from rulekit.language import syntax, walk
@@ -72,7 +73,7 @@ def declarations(game):
     signatures = [function.signature for function in model.functions.values()]
     spans = [*model.declared.values(), *(each.span for each in [*model.params.values(), *model.variables])]
     spans += [each.name.span for signature in signatures for each in [signature, *signature.parameters]]
-    for code in live_code(model):
+    for code in (piece.code for piece in Resolved(model, BUILT_INS).pieces):
         for node in walk(code.body):
             if isinstance(node, syntax.Let | syntax.Clause | syntax.Tally):
                 spans.append(node.name.span)

@@ -11,11 +11,11 @@ from itertools import pairwise
 
 from rulekit.checks.dependence import Dependence
 from rulekit.checks.evidence import Evidence
-from rulekit.checks.mentions import names_in
 from rulekit.checks.settings import PLAYERS, Setting, Settings
 from rulekit.diagnostics import Diagnostic, Span
 from rulekit.document import Document
 from rulekit.language import syntax, walk
+from rulekit.language.outline import outline
 from rulekit.model.data import Model
 
 _ABOUT_PLAYERS = re.compile(r"players|others|player_count|Player|seat|p[0-9]+")
@@ -41,7 +41,7 @@ def dead_code(document: Document, settings: Settings, evidence: Evidence) -> lis
         dependence = dependence or Dependence(document, settings.model, evidence)
         for suspect in suspects:
             judged.add(suspect.span)
-            if _is_tried_in_full(suspect, dependence.closure(names_in(suspect.guards)), settings, evidence):
+            if _is_tried_in_full(suspect, dependence.closure(outline(suspect.guards).names), settings, evidence):
                 dead.append(suspect)
     found = [
         Diagnostic("W802", f"this can never run: {suspect.why}", suspect.hint, suspect.span)

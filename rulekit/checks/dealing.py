@@ -7,16 +7,13 @@ constant, and through functions. At anything else that may move a card or leave 
 from collections import Counter
 from contextlib import suppress
 
-from rulekit.checks.mentions import bound_in, called, names_in
 from rulekit.compiler.builtins import BUILT_INS
-from rulekit.compiler.survey import assigned_names
-from rulekit.diagnostics import Problem, Reporter, Span
+from rulekit.compiler.resolve import BuiltInValue, Resolved, Signature
+from rulekit.compiler.resolve.resolved import NotConstant
+from rulekit.diagnostics import Reporter, Span
 from rulekit.language import syntax, walk
-from rulekit.model.constants import Evaluator
-from rulekit.model.data import Constant, Model
-from rulekit.model.limits import TooLarge
-from rulekit.model.names import Names
-from rulekit.model.values import Scope
+from rulekit.language.outline import outline
+from rulekit.model.data import Code, Constant
 
 _MOST_STEPS = 10_000
 _MOST_CALLS = 8
@@ -26,11 +23,11 @@ class _Unclear(Exception):
     pass
 
 
-def check_dealing(model: Model, reporter: Reporter) -> None:
-    if model.setup and model.decks:
-        dealer = _Dealer(model)
-        with suppress(_Unclear, TooLarge):
-            dealer.block(model.setup.body, {}, 0)
+def check_dealing(resolved: Resolved, reporter: Reporter) -> None:
+    if resolved.model.setup and resolved.model.decks:
+        dealer = _Dealer(resolved, resolved.model.setup)
+        with suppress(_Unclear):
+            dealer.block(resolved.model.setup.body, {}, 0)
         for name, span in dealer.ran_out.items():
             message = f"setup deals {dealer.dealt[name]:,} cards from `{name}`, which starts with {dealer.held[name]:,}"
             reporter.report(span, "E801", message, "Deal fewer cards, add cards to the deck, or allow fewer players.")
@@ -41,9 +38,9 @@ _Locals = dict[str, Constant | type[_Unclear]]
 
 
 class _Dealer:
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        self._evaluator = Evaluator(Names(model), Reporter())
+    def __init__(self, resolved: Resolved, setup: Code) -> None:
+        self._resolved, self._piece = resolved, resolved.piece(setup)
+        self._model = model = resolved.model
         self._steps = 0
         # A pile that is refilled from a zone which starts with cards has more than it seems to.
         self.held = {
@@ -61,7 +58,7 @@ class _Dealer:
             if self._steps > _MOST_STEPS:
                 raise _Unclear
             if self._is_harmless(statement):
-                self._bind(statement, scope, block)
+                self._bind(statement, scope)
             else:
                 self._statement(statement, scope, depth)
 
@@ -72,14 +69,12 @@ class _Dealer:
                 return False
             if isinstance(node, syntax.Evaluate) and not isinstance(node.value, syntax.Call):
                 return False
-        calls = called((statement,))
-        return not calls & self._model.functions.keys() and all(
-            name in BUILT_INS and (not BUILT_INS[name].acts or name in ("roll", "show")) for name in calls
-        )
+        called = [self._piece.symbols.get(call.function) for call in outline(statement).calls]
+        return all(isinstance(one, Signature) and (not one.acts or one.name in ("roll", "show")) for one in called)
 
-    def _bind(self, statement: syntax.Statement, scope: _Locals, block: syntax.Block) -> None:
-        scope.update(dict.fromkeys(bound_in((statement,)), _Unclear))
-        if isinstance(statement, syntax.Let) and statement.name.text not in assigned_names(block):
+    def _bind(self, statement: syntax.Statement, scope: _Locals) -> None:
+        scope.update(dict.fromkeys(outline(statement).declared, _Unclear))
+        if isinstance(statement, syntax.Let) and statement.name.text not in self._piece.outline.assigned:
             with suppress(_Unclear):
                 scope[statement.name.text] = self._value(statement.value, scope)
 
@@ -98,8 +93,8 @@ class _Dealer:
             case syntax.As(where=None):
                 for _ in self._items(node.who, scope):
                     self.block(node.body, scope, depth)
-            case syntax.For(clause=syntax.Clause(where=None) as clause) if clause.name.text not in assigned_names(
-                node.body
+            case syntax.For(clause=syntax.Clause(where=None) as clause) if (
+                clause.name.text not in outline(node.body).assigned
             ):
                 for item in self._items(clause.source, scope):
                     self.block(node.body, {**scope, clause.name.text: item}, depth)
@@ -115,10 +110,12 @@ class _Dealer:
             names = [parameter.name.text for parameter in function.signature.parameters]
             passed: _Locals = dict.fromkeys(names, _Unclear)
             for parameter, value in _arguments(call, names).items():
-                if parameter not in assigned_names(function.code.body):
+                if parameter not in self._resolved.outline(function.code).assigned:
                     with suppress(_Unclear):
                         passed[parameter] = self._value(value, scope)
+            outer, self._piece = self._piece, self._resolved.piece(function.code)
             self.block(function.code.body, passed, depth + 1)
+            self._piece = outer
         elif name in ("draw", "move") and not function:
             self._deal(
                 call, _arguments(call, [parameter.rstrip("=") for parameter in BUILT_INS[name].parameters]), scope
@@ -135,7 +132,7 @@ class _Dealer:
         if (
             "up_to" in given
             or not isinstance(target, syntax.Name | syntax.Attribute | syntax.Index)
-            or names_in(target) & refills
+            or outline(target).names & refills
         ):
             raise _Unclear
         if isinstance(source, syntax.Name) and source.text in self.held and source.text not in scope:
@@ -144,13 +141,10 @@ class _Dealer:
                 self.ran_out.setdefault(source.text, call.span)
 
     def _value(self, node: syntax.Expression, scope: _Locals) -> Constant:
-        read = {name: scope[name] for name in names_in(node) if name in scope}
-        known = {name: value for name, value in read.items() if not isinstance(value, type)}
-        if len(known) < len(read):
-            raise _Unclear
+        known = {name: value for name, value in scope.items() if not isinstance(value, type)}
         try:
-            return self._evaluator.constant(node, Scope(known, in_attribute=True, trial=True))
-        except Problem:
+            return self._resolved.constant(self._piece, node, known)
+        except NotConstant:
             raise _Unclear from None
 
     def _number(self, node: syntax.Expression, scope: _Locals) -> int:
@@ -160,11 +154,9 @@ class _Dealer:
         return value
 
     def _items(self, node: syntax.Expression, scope: _Locals) -> list[Constant | type[_Unclear]]:
-        model = self._model
-        if isinstance(node, syntax.Name) and node.text in ("players", "others"):
-            hidden = {*scope, *model.params, *model.members, *model.kinds, *(each.name for each in model.variables)}
-            if node.text not in hidden:
-                return [_Unclear] * (model.player_count - (node.text == "others"))
+        symbol = self._piece.symbols.get(node) if isinstance(node, syntax.Name) else None
+        if isinstance(symbol, BuiltInValue) and symbol.name in ("players", "others"):
+            return [_Unclear] * (self._model.player_count - (symbol.name == "others"))
         value = self._value(node, scope)
         if not isinstance(value, tuple):
             raise _Unclear

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from unicodedata import normalize
 
 from rulekit.checks.evidence import Evidence
-from rulekit.checks.mentions import assigned, names_in
 from rulekit.document import Document, Mapping, Node, Scalar
 from rulekit.language import syntax
+from rulekit.language.outline import outline, target_name
 from rulekit.model import Model
 from rulekit.model.fields import PROSE
 
@@ -44,15 +44,15 @@ class Dependence:
     def _add_code(self, node: syntax.Node, model: Model) -> None:
         match node:
             case syntax.Let(name=name, value=value) | syntax.Clause(name=name, source=value):
-                self._rests_on[name.text] |= names_in(value)
-            case syntax.Assign():
+                self._rests_on[name.text] |= outline(value).names
+            case syntax.Assign() if target := target_name(node):
                 # A variable of `state` can hold all of its type, whatever is put in it.
-                if not any(variable.name == assigned(node) for variable in model.variables):
-                    self._rests_on[assigned(node)] |= names_in(node.value)
+                if not any(variable.name == target.text for variable in model.variables):
+                    self._rests_on[target.text] |= outline(node.value).names
             case syntax.Call(function=name) if name.text in model.functions:
-                signature, given = model.functions[name.text].signature, names_in(node) - {name.text}
+                signature, given = model.functions[name.text].signature, outline(node).names - {name.text}
                 for parameter in signature.parameters if signature else ():
-                    self._rests_on[parameter.name.text] |= given | names_in(parameter.type or ())
+                    self._rests_on[parameter.name.text] |= given | outline(parameter.type or ()).names
 
     def closure(self, names: Iterable[str]) -> set[str]:
         found = set(names)

@@ -1,10 +1,10 @@
 """A game that has no way to end."""
 
 from rulekit.checks.evidence import Evidence
-from rulekit.checks.mentions import assigned, names_in
 from rulekit.compiler import Usage
 from rulekit.diagnostics import Reporter, listing
 from rulekit.language import syntax, walk
+from rulekit.language.outline import outline
 from rulekit.model.data import Code, Model
 
 # What changes in play though no rule assigns to it.
@@ -13,7 +13,7 @@ _MOVING = {"turn_count", "current_player", "next_player", "seat"}
 
 def check_ending(model: Model, usage: Usage, evidence: Evidence, reporter: Reporter) -> None:
     when = model.end.when
-    if usage.can_end and (_ends_by_itself(model.flow) or _has_other_ending(model, usage, evidence)):
+    if usage.can_end and (_ends_by_itself(model.flow) or usage.ends_by_rule):
         return
     message = "the game has no way to end"
     if when is None:
@@ -39,16 +39,9 @@ def _is_word(node: syntax.Node, word: str) -> bool:
     return isinstance(node, syntax.Keyword) and node.word == word
 
 
-def _has_other_ending(model: Model, usage: Usage, evidence: Evidence) -> bool:
-    for piece in evidence.pieces.values():
-        if any(mention.name.text == "win" and mention.name.span in usage.references for mention in piece.mentions):
-            return True
-    return any(_is_word(node, "end game") and node.span in usage.reached for node in evidence.nodes())
-
-
 def _never_changed(when: Code, model: Model, evidence: Evidence) -> list[str]:
     """The variables that a condition reads, if it is plain that nothing which it reads can change."""
-    names = names_in(when.body)
+    names = outline(when.body).names
     computed = {
         name
         for table in model.attributes.values()
@@ -58,7 +51,7 @@ def _never_changed(when: Code, model: Model, evidence: Evidence) -> list[str]:
     if computed or names & {"base", *_MOVING, *model.functions} or any(edge.condition for edge in model.edges):
         return []
     read = [variable for variable in model.variables if variable.name in names]
-    changed = {assigned(node) for node in evidence.nodes() if isinstance(node, syntax.Assign)}
+    changed = {name.text for piece in evidence.pieces.values() for name in piece.outline.targets}
     if names & changed or any(variable.shape != "value" for variable in read):
         return []
     return sorted({variable.name for variable in read} | (names & {"out"}))

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rulekit.checks.mentions import Mention, bound_in, live_code, mentions
 from rulekit.checks.settings import Setting
-from rulekit.compiler import Usage
+from rulekit.compiler import Compiled
+from rulekit.compiler.resolve import Piece, Resolved
 from rulekit.diagnostics import Span
 from rulekit.ir.types import Kind
-from rulekit.language import syntax, walk
-from rulekit.model.data import Code, Model
+from rulekit.language import syntax
+from rulekit.model.data import Attribute, Function, Model, Param, Variable
 
 
 @dataclass(frozen=True)
@@ -21,112 +21,62 @@ class Declaration:
     owner: str = ""
 
 
-@dataclass(eq=False)
-class Piece:
-    """One piece of code, with every name that is local to it under some setting."""
-
-    code: Code
-    nodes: list[syntax.Node]
-    mentions: list[Mention]
-    locals: set[str]
-
-
 class Evidence:
     def __init__(self) -> None:
+        # Each piece of code, as the first setting that has it resolves it.
         self.pieces: dict[Span, Piece] = {}
+        # The settings that brought a new piece, the first one included.
+        self.resolved: list[Resolved] = []
         # The settings under which each statement and option was compiled.
         self.reached: dict[Span, list[Setting]] = defaultdict(list)
-        self.references: dict[Span, tuple[str, Span | None]] = {}
+        # The names that mean something under some setting.
+        self.bound: set[syntax.Name] = set()
         self.declared: dict[Declaration, Span] = {}
         self.used: set[Declaration] = set()
-        # The names that mean something by themselves, and after a dot.
-        self.values: set[str] = set()
+        # All that can follow a dot.
         self.attributes: set[str] = set()
         self.broken: set[str] = set()
         self.damaged = False
 
-    def add(self, setting: Setting, model: Model, usage: Usage) -> None:
-        for code in live_code(model):
-            if code.span not in self.pieces:
-                self.pieces[code.span] = Piece(
-                    code, list(walk(code.body)), list(mentions(code.body)), bound_in(code.body)
-                )
-        self._add_locals(model)
-        for span in usage.reached:
+    def add(self, setting: Setting, compiled: Compiled) -> None:
+        resolved, model, known = compiled.resolved, compiled.resolved.model, len(self.pieces)
+        for piece in resolved.pieces:
+            self.pieces.setdefault(piece.code.span, piece)
+            self.bound.update(piece.symbols)
+        if len(self.pieces) > known or not self.resolved:
+            self.resolved.append(resolved)
+        for span in compiled.usage.reached:
             self.reached[span].append(setting)
-        self.references = usage.references | self.references
-        for declaration, span, is_used in _declarations(model):
+        declarations = list(_declarations(model))
+        for declaration, span, _ in declarations:
             self.declared.setdefault(declaration, span)
-            if is_used:
-                self.used.add(declaration)
-        self.values.update(model.params, model.members, model.kinds)
-        for variable in model.variables:
-            (self.attributes if isinstance(variable.owner, Kind) else self.values).add(variable.name)
+        if idle := [(declaration, symbol) for declaration, _, symbol in declarations if declaration not in self.used]:
+            self.used.update(declaration for declaration, symbol in idle if symbol in resolved.read)
+        self.attributes.update(name for owner, name in model.state if owner)
         for kind in model.kinds.values():
             self.attributes.update(kind.members, model.attributes.get(kind, ()))
         self.broken |= model.broken
-        self.damaged |= model.damaged
-
-    def _add_locals(self, model: Model) -> None:
-        for function in model.functions.values():
-            parameters = function.signature.parameters if function.signature else ()
-            self._give(function.code, [parameter.name.text for parameter in parameters])
-            self.damaged |= function.signature is None
-        for scores in model.strategies.values():
-            for verb, (_, code) in scores.items():
-                self._give(code, [clause.name.text for option in self.options(verb) for clause in option.arguments])
-        seen = set()
-        for code in _code_of_components(model):
-            key = (code.span, code.part and code.part.member.kind, *code.variables)
-            if key not in seen:
-                seen.add(key)
-                names, part = ["self", *code.variables], code.part
-                while part:
-                    names += part.names
-                    part = part.parent
-                self._give(code, names)
-
-    def _give(self, code: Code | None, names: list[str]) -> None:
-        while code and code.span in self.pieces:
-            self.pieces[code.span].locals.update(names)
-            code = code.base
+        self.damaged |= model.damaged or any(function.signature is None for function in model.functions.values())
 
     def nodes(self) -> Iterator[syntax.Node]:
         for piece in self.pieces.values():
-            yield from piece.nodes
+            yield from piece.outline.nodes
 
-    def options(self, verb: str) -> list[syntax.Option]:
-        return [node for node in self.nodes() if isinstance(node, syntax.Option) and node.verb.text == verb]
-
-    def unchecked(self) -> Iterator[tuple[Piece, Mention]]:
-        """The names that the compiler looked up under no setting."""
-        for piece in self.pieces.values():
-            for mention in piece.mentions:
-                is_local = mention.role == "value" and mention.name.text in piece.locals
-                if not is_local and mention.name.span not in self.references:
-                    yield piece, mention
+    def has_run(self, piece: Piece) -> bool:
+        return not piece.code.body or piece.code.body[0].span in self.reached
 
 
-def _code_of_components(model: Model) -> Iterator[Code]:
-    found: list[object] = [*(part.turned for part in model.parts), *(edge.condition for edge in model.edges)]
-    found += model.metrics.values()
-    for table in model.attributes.values():
-        for attribute in table.values():
-            found += attribute.values.values()
-    return (code for code in found if isinstance(code, Code))
-
-
-def _declarations(model: Model) -> Iterator[tuple[Declaration, Span, bool]]:
+def _declarations(model: Model) -> Iterator[tuple[Declaration, Span, Param | Function | Variable | Attribute]]:
     for name, param in model.params.items():
-        yield Declaration("param", name), param.span, param in model.used
+        yield Declaration("param", name), param.span, param
     for name, function in model.functions.items():
         if function.signature:
-            yield Declaration("function", name), function.signature.name.span, function in model.used
+            yield Declaration("function", name), function.signature.name.span, function
     for variable in model.variables:
         owner = variable.owner.name if isinstance(variable.owner, Kind) else ""
         if owner or variable.name.partition(".")[0] not in model.decks:
-            yield Declaration("variable", variable.name, owner), variable.span, variable in model.used
+            yield Declaration("variable", variable.name, owner), variable.span, variable
     for kind, table in model.attributes.items():
         for name, attribute in table.items():
             if attribute.span:
-                yield Declaration("attribute", name, kind.name), attribute.span, attribute in model.used
+                yield Declaration("attribute", name, kind.name), attribute.span, attribute

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 
-from rulekit.compiler import Options, Usage, compile_model
+from rulekit.compiler import Compiled, Options, compile_model
 from rulekit.diagnostics import Diagnostic, Reporter, span_of
 from rulekit.document import Document
 from rulekit.model import Model, SettingError, build_model
@@ -30,7 +30,7 @@ class Setting:
 
 
 # Looks at one compiled setting. What it reports is labelled with that setting.
-Inspection = Callable[[Setting, Model, Usage, Reporter], None]
+Inspection = Callable[[Setting, Compiled, Reporter], None]
 
 
 class Settings:
@@ -94,11 +94,11 @@ class Settings:
         model = build_model(self._document, reporter, None if players is None else int(players), params)
         # Only pictures work out how a part is turned, so nothing else would check that code.
         turned = {part.turned.span: part.turned for part in model.parts if isinstance(part.turned, Code)}
-        usage = compile_model(model, reporter, Options(probes=tuple(turned.values()))).usage
+        compiled = compile_model(model, reporter, Options(probes=tuple(turned.values())))
         self.sound &= not reporter.failed
         self.too_large |= any(found.code.startswith("E5") for found in reporter.diagnostics)
         if not self.too_large:
-            self._inspect(setting, model, usage, reporter)
+            self._inspect(setting, compiled, reporter)
         if not any(name in self._pinned for name, _ in setting.changes):
             self._pass_on(reporter.diagnostics, setting)
         return model

@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from rulekit.checks.evidence import Evidence
-from rulekit.checks.mentions import mentions, names_in
 from rulekit.diagnostics import Diagnostic, Span, listing
 from rulekit.language import syntax, walk
+from rulekit.language.outline import outline
 from rulekit.model.data import Board, Code, Constant, Member, Model
 
 
@@ -75,14 +75,9 @@ def _placing(model: Model, evidence: Evidence) -> tuple[set[str], set[str]]:
                 passive.update(walk(node) if node not in passive else ())
             case syntax.Attribute(owner=syntax.Name() as owner) if owner.text in boards:
                 passive.add(owner)
-            case syntax.Clause(where=where) | syntax.Option(where=where) if where and names_in(node) & boards:
-                filters.update(mention.name.text for mention in mentions(where) if mention.role == "attribute")
-    placing = {
-        mention.name.text
-        for piece in evidence.pieces.values()
-        for mention in piece.mentions
-        if mention.name not in passive
-    }
+            case syntax.Clause(where=where) | syntax.Option(where=where) if where and outline(node).names & boards:
+                filters.update(dotted.name.text for dotted in outline(where).attributes)
+    placing = {name.text for piece in evidence.pieces.values() for name in piece.outline.uses if name not in passive}
     return placing, filters
 
 

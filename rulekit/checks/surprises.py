@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from rulekit.checks.evidence import Evidence
-from rulekit.checks.mentions import assigned, called, names_in
 from rulekit.checks.unused import stands_once
+from rulekit.compiler.resolve import Resolved
 from rulekit.diagnostics import Diagnostic, listing
 from rulekit.diagnostics.wording import differ_in_long_words
 from rulekit.document import Document, Mapping
 from rulekit.document.schema import Shape, game_shape
 from rulekit.language import syntax, walk
+from rulekit.language.outline import outline
 from rulekit.model import Model
 
 _MOST_COMPARISONS = 200_000
@@ -20,7 +21,7 @@ def surprises(document: Document, model: Model, evidence: Evidence) -> Iterator[
         yield from _near_misses(document.base.root, document.root, game_shape())
     yield from _hidden_variables(model, evidence)
     yield from _stray_me(model)
-    yield from _dropped_setup(model)
+    yield from _dropped_setup(evidence.resolved[0])
 
 
 def _near_misses(old: Mapping, new: Mapping, shape: Shape) -> Iterator[Diagnostic]:
@@ -69,7 +70,7 @@ def _stray_me(model: Model) -> Iterator[Diagnostic]:
     for code in filter(None, (model.setup, model.flow)):
         loose = _loose_me(code.body)
         for node in walk(code.body):
-            if isinstance(node, syntax.For) and "players" in names_in(node.clause.source):
+            if isinstance(node, syntax.For) and "players" in outline(node.clause.source).names:
                 for me in [found for found in _loose_me(node.body) if found in loose][:1]:
                     hint = f"Write `{node.clause.name.text}`, or use `as each of players:` in place of the `for`."
                     yield Diagnostic("W809", "`me` is the same player in every round of this loop", hint, me.span)
@@ -85,20 +86,18 @@ def _loose_me(block: syntax.Block) -> list[syntax.Node]:
     return [node for node in walk(block) if isinstance(node, syntax.Name) and node.text == "me" and node not in settled]
 
 
-def _dropped_setup(model: Model) -> Iterator[Diagnostic]:
-    setup = model.setup
-    if not setup or not setup.base or "base" in called(setup.body):
+def _dropped_setup(resolved: Resolved) -> Iterator[Diagnostic]:
+    model, setup = resolved.model, resolved.model.setup
+    if not setup or not setup.base or "base" in resolved.outline(setup).called:
         return
-    filled = {assigned(node) for node in walk(setup.base.body) if isinstance(node, syntax.Assign)}
-    for node in walk(setup.base.body):
-        if isinstance(node, syntax.Call) and node.function.text in ("draw", "move", "move_all"):
-            filled |= names_in(node.arguments[1:2])
-    handled, waiting = set[str](), [setup.body]
-    while waiting:
-        fresh = names_in(waiting.pop()) - handled
-        handled |= fresh
-        waiting += [model.functions[name].code.body for name in fresh & model.functions.keys()]
-    left = [each.name for each in model.variables if each in model.used and not (any(each.start) or each.start_at)]
+    replaced = resolved.outline(setup.base)
+    filled = {name.text for name in replaced.targets}
+    for call in replaced.calls:
+        if call.function.text in ("draw", "move", "move_all"):
+            filled |= outline(call.arguments[1:2]).names
+    handled = {name for piece in resolved.reach(setup) for name in piece.outline.names}
+    read = resolved.read
+    left = [each.name for each in model.variables if each in read and not (any(each.start) or each.start_at)]
     if lost := sorted(filled.intersection(left) - handled):
         message = f"this replaces the setup of the base game, so nothing sets up {listing(lost)}"
         yield Diagnostic("W810", message, "To add to the base's setup, start with the line `base()`.", setup.span)

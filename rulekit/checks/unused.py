@@ -18,13 +18,9 @@ _MOST_GUESSES = 100
 
 def unused(model: Model, evidence: Evidence) -> list[Diagnostic]:
     """For a game with no errors. What only dead code reads is not reported: that code is."""
-    callers: dict[str, set[Span]] = defaultdict(set)
-    for piece, mention in evidence.unchecked():
-        callers[mention.name.text].add(piece.code.span)
     found: list[Diagnostic] = []
     for declaration, span in evidence.declared.items():
-        function = model.functions[declaration.name] if declaration.what == "function" else None
-        if declaration not in evidence.used and callers[declaration.name] <= {function and function.code.span}:
+        if declaration not in evidence.used:
             meant = _meant(declaration, model, evidence) if len(found) < _MOST_GUESSES else None
             found.append(_warning(declaration, span, meant))
     return found
@@ -34,7 +30,7 @@ def misspelt_loop_variables(document: Document, model: Model, evidence: Evidence
     """A variable of a `for` may only tell members apart. But it is an attribute too, and may be meant as one."""
     keys = {key.text: key.span for key in _loop_variables(document.root)}
     for kind, table in model.attributes.items():
-        read = [name for name, attribute in table.items() if attribute in model.used and len(name) > 2]
+        read = [name for name, attribute in table.items() if attribute in evidence.resolved[0].read and len(name) > 2]
         for name in sorted(keys.keys() & table.keys() - set(read))[:_MOST_GUESSES]:
             meant = slip_for(name, read)
             if meant and table[name].values.keys().isdisjoint(table[meant].values) and stands_once(keys[name]):
@@ -55,7 +51,7 @@ def stands_once(span: Span) -> bool:
 
 def blame_declarations(model: Model, evidence: Evidence, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """For a game with errors: points out the misspelt declarations behind them, and keeps one error for each."""
-    mentioned = {mention.name.text for piece in evidence.pieces.values() for mention in piece.mentions}
+    mentioned = {name for piece in evidence.pieces.values() for name in piece.outline.names}
     idle = {
         declaration: span
         for declaration, span in evidence.declared.items()

@@ -3,19 +3,22 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from unicodedata import normalize
 
 from rulekit.checks.dead_code import dead_code
 from rulekit.checks.dealing import check_dealing
 from rulekit.checks.ending import check_ending
 from rulekit.checks.evidence import Evidence
-from rulekit.checks.names import check_names
 from rulekit.checks.settings import PLAYERS, Setting, Settings
 from rulekit.checks.spaces import Reach
 from rulekit.checks.surprises import surprises
 from rulekit.checks.tallies import check_tallies
+from rulekit.checks.unreached import check_names, wrong_types
 from rulekit.checks.unused import blame_declarations, misspelt_loop_variables, unused
-from rulekit.compiler import Usage
+from rulekit.compiler import Compiled
+from rulekit.compiler.resolve import Resolved
+from rulekit.compiler.resolve.references import Reference, references
 from rulekit.diagnostics import Diagnostic, Reporter, Span, span_of
 from rulekit.document import Document, Files, read_with
 from rulekit.document.loading import no_collections
@@ -31,8 +34,12 @@ class Checked:
     document: Document | None = None
     # Of the first setting: the defaults, or what was asked for.
     model: Model | None = None
-    # As `Usage.references`, from all settings together.
-    references: dict[Span, tuple[str, Span | None]] = field(default_factory=dict)
+    resolved: list[Resolved] = field(default_factory=list)
+
+    @cached_property
+    def references(self) -> dict[Span, Reference]:
+        """For each use of a name, under any setting: what it is, and where it is declared."""
+        return {span: found for resolved in self.resolved[::-1] for span, found in references(resolved).items()}
 
 
 def validate(
@@ -75,12 +82,12 @@ def _check_document(
 ) -> Checked:
     evidence, reach = Evidence(), Reach()
 
-    def inspect(setting: Setting, model: Model, usage: Usage, reporter: Reporter) -> None:
-        evidence.add(setting, model, usage)
+    def inspect(setting: Setting, compiled: Compiled, reporter: Reporter) -> None:
+        evidence.add(setting, compiled)
         if not reporter.failed:
-            reach.add(model, evidence)
-            check_ending(model, usage, evidence, reporter)
-            check_dealing(model, reporter)
+            reach.add(compiled.resolved.model, evidence)
+            check_ending(compiled.resolved.model, compiled.usage, evidence, reporter)
+            check_dealing(compiled.resolved, reporter)
 
     settings = Settings(document, reporter, pinned, inspect)
     if every_setting:
@@ -91,7 +98,7 @@ def _check_document(
         check_names(model, evidence, reporter)
     if settings.sound and not reporter.failed:
         check_tallies(evidence, reporter)
-        idle += [*unused(model, evidence), *misspelt_loop_variables(document, model, evidence)]
+        idle += [*unused(model, evidence), *misspelt_loop_variables(document, model, evidence), *wrong_types(evidence)]
         taken = {span_of(each) for each in idle}
         idle += [each for each in surprises(document, model, evidence) if span_of(each) not in taken]
         # A variant is free to leave parts of its base idle.
@@ -102,4 +109,4 @@ def _check_document(
     else:
         found = reporter.diagnostics
     found.sort(key=lambda each: (each.file, span_of(each).start, each.code))
-    return Checked(found, document, model, evidence.references)
+    return Checked(found, document, model, evidence.resolved)

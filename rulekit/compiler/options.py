@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from rulekit.diagnostics import Span
 from rulekit.language import syntax
-from rulekit.model.data import Code
+from rulekit.model.data import Attribute, Code, Function
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,18 +14,20 @@ class Options:
     # Expressions to evaluate at pauses, with `me` as the player whose turn it is. Each becomes an entry `probe N`.
     probes: tuple[Code, ...] = ()
     coverage: bool = False
+    # Code to check though nothing calls it. It does not enter the program.
+    uncalled: tuple[Function | Attribute | Code, ...] = ()
 
 
 @dataclass(eq=False)
 class Usage:
-    """What one lowering touched. `Model.used` has the params, attributes, variables and functions that are read."""
+    """What one lowering touched."""
 
     # The statements, options and conditional expressions that were lowered.
     reached: set[Span] = field(default_factory=set)
     # Each statement, option or expression that a constant condition or an earlier exit cut off, somewhere.
     skipped: dict[Span, syntax.Node] = field(default_factory=dict)
-    # For each use of a name: what it is, in words, and where it is declared.
-    references: dict[Span, tuple[str, Span | None]] = field(default_factory=dict)
+    # Whether the game can end at all, and whether `win` or `end game` can run.
     can_end: bool = False
+    ends_by_rule: bool = False
     # The type of each probe, by its number.
     probe_types: dict[int, object] = field(default_factory=dict)

@@ -1,18 +1,19 @@
-"""Checks a model and lowers it to a program.
+"""The passes in order: resolve, lower, link.
 
 Only code that can run under this setting is lowered, starting from setup, the flow and the end. A program comes back
 only if there are no errors. Its names are all resolved and its values all typed, so back ends check neither again.
 """
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
+from rulekit.compiler.builtins import BUILT_INS
 from rulekit.compiler.link import frames, passes
-from rulekit.compiler.lower import endings, entries, expressions, statements, turns, verbs
+from rulekit.compiler.lower import endings, entries, expressions, statements, turns, uncalled, verbs
 from rulekit.compiler.lower.context import MOST_STATEMENTS, Context, TooLarge
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import Value
 from rulekit.compiler.options import Options, Usage
+from rulekit.compiler.resolve import Resolved
 from rulekit.compiler.secrets import hidden_branches
 from rulekit.diagnostics import Reporter
 from rulekit.ir import statements as ir
@@ -20,17 +21,15 @@ from rulekit.ir import walk
 from rulekit.ir.expressions import Storage
 from rulekit.ir.headroom import headroom
 from rulekit.ir.program import Program
-from rulekit.ir.types import Scalar
 from rulekit.language import syntax
 from rulekit.model.data import Model
-
-_MOST_ATTEMPTS = 6
 
 
 @dataclass(frozen=True)
 class Compiled:
     program: Program | None
     usage: Usage
+    resolved: Resolved
 
 
 class _Lowering(Context):
@@ -44,23 +43,9 @@ class _Lowering(Context):
 @headroom
 def compile_model(model: Model, reporter: Reporter, options: Options | None = None, link: bool = True) -> Compiled:
     """Without `link`, the rules are checked but no program is made; limits on the whole of it go unchecked."""
-    learnt: dict[Hashable, Scalar] = {}
-    for attempt in range(_MOST_ATTEMPTS, 0, -1):
-        # Code that was lowered before the type of a local was learnt is lowered again.
-        known, own = len(learnt), Reporter()
-        own.failed = reporter.failed
-        compiled = _lower(_Lowering(model, own, options or Options(), learnt), link, known if attempt > 1 else None)
-        if len(learnt) == known or model.damaged:
-            break
-    for diagnostic in own.diagnostics:
-        reporter.add(diagnostic)
-    reporter.failed |= own.failed
-    return compiled
-
-
-def _lower(cx: Context, link: bool, known: int | None) -> Compiled:
-    """There is no linking if more than `known` types are learnt."""
-    reporter = cx.reporter
+    options = options or Options()
+    resolved = Resolved(model, BUILT_INS, (*options.probes, *filter(None, [options.given])))
+    cx = _Lowering(resolved, reporter, options)
     program = None
     try:
         with reporter.recovering():
@@ -70,15 +55,17 @@ def _lower(cx: Context, link: bool, known: int | None) -> Compiled:
             endings.ranking(cx)
             endings.concluding(cx)
             found = entries.write_all(cx)
+            for code in options.uncalled:
+                uncalled.check(cx, code)
             verbs.assign_numbers(cx)
             for check in cx.later:
                 check()
-            if link and not reporter.failed and known in (None, len(cx.learnt)):
+            if link and not reporter.failed:
                 program = _link(cx, main, found)
     except TooLarge as large:
         message = f"the rules grow to more than {MOST_STATEMENTS:,} statements here, which is the limit"
         reporter.report(large.span, "E532", message, "Put code that is repeated in a function or a loop.")
-    return Compiled(None if reporter.failed else program, cx.usage)
+    return Compiled(None if reporter.failed else program, cx.usage, resolved)
 
 
 def _check_counters(cx: Context) -> None:

@@ -8,8 +8,8 @@ from rulekit.checks import Checked
 from rulekit.diagnostics import Source, Span
 from rulekit.document import Files, Mapping, UnknownGame, bundled_games
 from rulekit.language import KEYWORDS
+from rulekit.lsp.context import Context
 from rulekit.lsp.cursor import Cursor, shape_at
-from rulekit.lsp.scope import Scope
 from rulekit.lsp.symbols import Symbol, Symbols, node_at
 
 _PHRASES = ("pass", "end turn", "end game", "as each of", "choose secretly", "yield from")
@@ -29,7 +29,7 @@ def completions(symbols: Symbols, source: Source, cursor: Cursor) -> list[Symbol
         phases = node_at(symbols.document, cursor.path[:2])
         names = phases.entries if isinstance(phases, Mapping) else ()
         return [Symbol(name, "member", "a phase") for name in names if name != cursor.path[2]]
-    scope = Scope(symbols, source, cursor)
+    scope = Context(symbols, source, cursor)
     if scope.after_dot:
         return list({symbol.name: symbol for symbol in scope.members()}.values())
     if cursor.lead.endswith("..") and not cursor.word:
@@ -91,7 +91,7 @@ def meanings(symbols: Symbols, checked: Checked | None, files: Files, source: So
     called = source.text[cursor.end : cursor.end + 1] == "("
     if called and cursor.word == "base" and (replaced := _inherited(symbols, cursor.path)):
         return [Symbol("base", "function", "the code that this replaces in the base game", span=replaced)]
-    guessed = [] if _in_prose(cursor) else Scope(symbols, source, cursor).find(called)
+    guessed = [] if _in_prose(cursor) else Context(symbols, source, cursor).find(called)
     for span, (what, declared) in checked.references.items() if checked else ():
         if span.start == cursor.start and span.source.name == source.name:
             # The compiler knows which one is meant. A declaration says more about it, except that of a local.

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from rulekit.compiler.builtins import BUILT_INS
-from rulekit.compiler.lower.names import BUILT_IN_VALUES
+from rulekit.compiler.resolve import BUILT_IN_VALUES
 from rulekit.diagnostics import Reporter, Span
 from rulekit.document import Document, Files, Mapping, Node, Scalar, read_document
 from rulekit.ir import types
@@ -15,7 +15,6 @@ from rulekit.model import Model, build_model
 from rulekit.model.data import Member, Variable
 
 Role = Literal["key", "keyword", "local", "variable", "attribute", "param", "member", "kind", "function", "file"]
-_ABOUT_PLAYERS = ("me", "players", "others", "current_player", "next_player", "winners")
 
 
 @dataclass(frozen=True)
@@ -25,8 +24,6 @@ class Symbol:
     what: str = ""
     doc: str = ""
     span: Span | None = None
-    # The name of the kind of its value or of its items, which decides what can follow a dot.
-    kind: str | None = None
 
 
 @dataclass
@@ -37,6 +34,7 @@ class Symbols:
     of_member: dict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))
     of_name: dict[str, dict[str, Symbol]] = field(default_factory=lambda: defaultdict(dict))
     document: Document | None = None
+    model: Model | None = None
     # Whether every declaration could be read.
     whole: bool = False
 
@@ -47,14 +45,13 @@ class Symbols:
             for owner, symbols in theirs.items():
                 mine[owner] = symbols | mine[owner]
         self.document = self.document or older.document
+        if older.whole or not self.model:
+            self.model = older.model
 
 
 @cache
 def _built_in() -> tuple[dict[str, Symbol], dict[str, Symbol]]:
-    values = {
-        name: Symbol(name, "variable", what, kind="Player" if name in _ABOUT_PLAYERS else None)
-        for name, (what, _) in BUILT_IN_VALUES.items()
-    }
+    values = {name: Symbol(name, "variable", value.doc) for name, value in BUILT_IN_VALUES.items()}
     return values, {name: Symbol(name, "function", f"`{one.signature}`", one.doc) for name, one in BUILT_INS.items()}
 
 
@@ -62,7 +59,7 @@ def read_symbols(path: str, files: Files) -> Symbols:
     values, functions = _built_in()
     symbols = Symbols(values.copy(), functions.copy(), document=read_document(path, Reporter(), files=files))
     if symbols.document:
-        model = build_model(symbols.document, Reporter())
+        model = symbols.model = build_model(symbols.document, Reporter())
         symbols.whole = not model.damaged and not model.broken
         _add_kinds(symbols, model)
         _add_state(symbols, model)
@@ -75,7 +72,6 @@ def read_symbols(path: str, files: Files) -> Symbols:
                     f"the function `{signature.span.text}`",
                     doc.text if isinstance(doc, Scalar) else "",
                     signature.name.span,
-                    signature.result.span.text if signature.result else None,
                 )
     return symbols
 
@@ -89,35 +85,33 @@ def node_at(document: Document | None, path: tuple[str, ...]) -> Node | None:
 
 def _add_kinds(symbols: Symbols, model: Model) -> None:
     for name, kind in model.kinds.items():
-        symbols.values[name] = Symbol(name, "kind", f"the kind `{name}`", "", model.declared.get(kind), kind.name)
+        symbols.values[name] = Symbol(name, "kind", f"the kind `{name}`", "", model.declared.get(kind))
         for number, member in enumerate(kind.members, 1):
             symbols.of_name[name][member] = _member(model, Member(kind, number))
     for name, members in model.members.items():
         symbols.values[name] = _member(model, members[0])
     for kind, attributes in model.attributes.items():
         for name, attribute in attributes.items():
-            held = next((value.kind.name for value in attribute.values.values() if isinstance(value, Member)), None)
             what = f"an attribute of each `{kind.name}`"
-            symbols.of_member[kind.name][name] = Symbol(name, "attribute", what, "", attribute.span, held)
+            symbols.of_member[kind.name][name] = Symbol(name, "attribute", what, "", attribute.span)
 
 
 def _member(model: Model, member: Member) -> Symbol:
     what = f"a member of `{member.kind.name}`"
-    return Symbol(member.name, "member", what, "", model.declared.get(member), member.kind.name)
+    return Symbol(member.name, "member", what, "", model.declared.get(member))
 
 
 def _add_state(symbols: Symbols, model: Model) -> None:
     symbols.of_member["Player"]["out"] = Symbol("out", "variable", "whether the player is out; it can be set")
     for variable in model.variables:
-        kind = variable.type.name if isinstance(variable.type, types.Kind) else None
         prefix, _, name = variable.name.rpartition(".")
-        symbol = Symbol(name, "variable", "".join(_described(variable)), variable.doc, variable.span, kind)
+        symbol = Symbol(name, "variable", "".join(_described(variable)), variable.doc, variable.span)
         if isinstance(variable.owner, types.Kind):
             symbols.of_member[variable.owner.name][name] = symbol
         else:
             (symbols.of_name[prefix] if prefix else symbols.values)[name] = symbol
     for name, deck in model.decks.items():
-        symbols.of_name[name]["cards"] = Symbol("cards", "attribute", "each card once", "", deck.span, deck.kind.name)
+        symbols.of_name[name]["cards"] = Symbol("cards", "attribute", "each card once", "", deck.span)
     for name, param in model.params.items():
         value = param.value.name if isinstance(param.value, Member) else str(param.value).lower()
         symbols.values[name] = Symbol(name, "param", f"a param, by default `{value}`", param.doc, param.span)

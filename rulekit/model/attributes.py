@@ -148,7 +148,7 @@ class Attributes:
         self._active.add(slot)
         self._nesting += 1
         try:
-            scope = Scope(code.variables, code.part, member, in_attribute=True, trial=True)
+            scope = Scope(code.variables, code.part, member, in_attribute=True, trial=True, folding=True)
             attribute.values[member.number] = self._evaluate(expression, scope)
         except Problem:
             if slot in self._circular:

@@ -9,9 +9,9 @@ from unicodedata import normalize
 
 from rulekit.diagnostics import Reporter
 from rulekit.document.nodes import Document, Mapping, Scalar
-from rulekit.ir.types import Kind
+from rulekit.ir.types import Bool, Kind
 from rulekit.model.boards import Boards, all_parts
-from rulekit.model.data import Model
+from rulekit.model.data import Model, Variable
 from rulekit.model.decks import DeckBuilder
 from rulekit.model.dice import build_die, declare_dice, declare_faces
 from rulekit.model.fields import Reader, declarations, entries, prose
@@ -40,6 +40,7 @@ def build_model(
         model = _empty(document)
         model.player.members += ["p1", "p2"]
         model.damaged = True
+        _index_state(model)
         return model
     # Members that could not be made have names that nobody knows.
     reader.model.damaged |= bool(reader.names.lost)
@@ -54,6 +55,13 @@ def _empty(document: Document) -> Model:
     model.kinds = {kind.name: kind for kind in kinds}
     model.damaged = document.damaged
     return model
+
+
+def _index_state(model: Model) -> None:
+    doc = "Whether the player is out; it can be set."
+    out = Variable("out", model.span, model.player, "value", Bool(), start=[0] * model.player_count, doc=doc)
+    for variable in (*model.variables, out):
+        model.state[variable.owner if isinstance(variable.owner, Kind) else None, variable.name] = variable
 
 
 def _take(reader: Reader, found: abc.Iterable[Declaration]) -> list[Declaration]:
@@ -123,6 +131,7 @@ def _build(reader: Reader, root: Mapping, players: int | None, wanted: dict[str,
     for deck in decks.values():
         deck.count()
     State(reader, decks).build(root.get("state"), rejected)
+    _index_state(model)
     read_rules(reader, root)
     reader.evaluator.lookup.finish(reader.reporter)
     # Of a name that is declared twice, nobody can tell which the code means.

@@ -1,12 +1,15 @@
-"""Work out an expression while the game loads. Anything that only play can tell is a `Problem`."""
+"""The one evaluator of constants, for the model, the resolver and the checks.
+
+It gives what play would. Anything that only play can tell is a `Problem`.
+"""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from rulekit.diagnostics import Problem, Reporter, Span
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
-from rulekit.model import limits
+from rulekit.model import built_ins, limits
 from rulekit.model.attributes import Attributes
 from rulekit.model.data import Board, Constant, Member
 from rulekit.model.lookup import Lookup
@@ -17,6 +20,7 @@ from rulekit.model.values import (
     Value,
     alike,
     as_number,
+    as_rank,
     as_truth,
     checked,
     describe,
@@ -61,9 +65,11 @@ class Evaluator:
             self._trial_steps -= steps
 
     def constant(self, node: syntax.Expression, scope: Scope, expect: Kind | None = None) -> Constant:
-        value = self.value(node, scope, expect)
+        return self._written_out(self.value(node, scope, expect), node.span, scope)
+
+    def _written_out(self, value: Value, span: Span, scope: Scope) -> Constant:
         if isinstance(value, tuple | range):
-            self._weigh(value, node.span, scope)
+            self._weigh(value, span, scope)
             return tuple(value)
         return value
 
@@ -92,7 +98,7 @@ class Evaluator:
             return value
         if isinstance(value, Member):
             if value.kind is self.model.board:
-                spaces = self._board(value, span).spaces
+                spaces = self.board(value, span).spaces
                 self.spend(len(spaces), span, scope)
                 return tuple(Member(self.model.space, number) for number in spaces)
             # A die or a part that shares its name with its kind.
@@ -141,7 +147,8 @@ class Evaluator:
                 case syntax.Index():
                     return self._index(node, scope)
                 case syntax.Call():
-                    return self._call(node, scope)
+                    self.lookup.function(node, scope)
+                    return built_ins.call(self, node, scope)
                 case syntax.Unary(operator="not"):
                     return not self.truth(node.operand, scope)
                 case syntax.Unary():
@@ -161,19 +168,37 @@ class Evaluator:
                 case syntax.List():
                     return uniform([self.constant(item, scope, expect) for item in node.items], node.span)
                 case syntax.Comprehension():
-                    self.lookup.skim(node, scope)
+                    if node.by:
+                        raise Problem.at(node.by.span, "E404", "`by` has no meaning here", "Use `best` or `sorted`.")
                     return uniform([self.constant(node.item, each) for each in self._scopes(node, scope)], node.span)
         finally:
             self._depth -= 1
 
-    def _arithmetic(self, node: syntax.Arithmetic, scope: Scope) -> int:
-        result = self.number(node.operands[0], scope)
+    def _arithmetic(self, node: syntax.Arithmetic, scope: Scope) -> Value:
+        first = self.value(node.operands[0], scope)
+        if isinstance(first, tuple | range) and node.operators[0].text in "+-" and not scope.folding:
+            return self._joined(first, node, scope)
+        result = as_number(first, node.operands[0].span)
         for sign, operand in zip(node.operators, node.operands[1:], strict=True):
             number = self.number(operand, scope)
             if number == 0 and sign.text in "/%":
                 raise Problem.at(operand.span, "E408", "this divides by zero", "Divide by a number that is never 0.")
             result = checked(_ARITHMETIC[sign.text](result, number), node.span)
         return result
+
+    def _joined(self, first: Items, node: syntax.Arithmetic, scope: Scope) -> Items:
+        self.spend(len(first), node.span, scope)
+        items: list[Constant] = list(first)
+        for sign, operand in zip(node.operators, node.operands[1:], strict=True):
+            other = self.items(operand, scope, kind_of(items[0]) if items else None)
+            self.spend(len(other) * (len(items) + 1 if sign.text == "-" else 1), operand.span, scope)
+            uniform([*items[:1], *other], operand.span)
+            for item in other:
+                if sign.text == "+":
+                    items.append(item)
+                elif item in items:
+                    items.remove(item)
+        return tuple(items)
 
     def _logic(self, node: syntax.Logic, scope: Scope) -> bool:
         decisive = node.operator == "or"
@@ -194,10 +219,13 @@ class Evaluator:
                 continue
             right = self.value(operand, scope, kind_of(left))
             if sign.text in _ORDER:
-                holds = _ORDER[sign.text](as_number(left, before.span), as_number(right, operand.span))
+                rank = as_number if scope.folding else as_rank
+                holds = _ORDER[sign.text](rank(left, before.span), rank(right, operand.span))
             else:
                 if isinstance(left, tuple | range):
-                    raise mismatch(before.span, "a single value", left)
+                    if scope.folding:
+                        raise Problem
+                    left, right = (self._written_out(side, node.span, scope) for side in (left, right))
                 among = (right,) if sign.text in ("==", "!=") else self.as_items(right, operand.span, scope)
                 if among and not alike(left, among[0]):
                     message = f"this compares {describe(left)} with {describe(among[0])}"
@@ -208,7 +236,7 @@ class Evaluator:
             left = right
         return holds
 
-    def _board(self, member: Member, span: Span) -> Board:
+    def board(self, member: Member, span: Span) -> Board:
         self.names.run(self.names.kind_tasks.get(self.model.space))
         if member.name in self.model.broken:
             raise Problem
@@ -220,9 +248,11 @@ class Evaluator:
         owner = self.value(node.owner, scope)
         at = [self.number(index, scope) for index in node.indices]
         if isinstance(owner, Member) and owner.kind is self.model.board:
-            board = self._board(owner, node.owner.span)
+            board = self.board(owner, node.owner.span)
             if len(at) == 2 and (at[0], at[1]) in board.cells:
                 return Member(self.model.space, board.cells[at[0], at[1]])
+            if len(at) == 2 and board.cells and not scope.folding:
+                return None
             if len(at) == 1 and 0 <= at[0] - board.first_index < len(board.spaces):
                 return Member(self.model.space, board.spaces[at[0] - board.first_index])
             hint = f"Its spaces are numbered {board.first_index} to {board.first_index + len(board.spaces) - 1}."
@@ -235,36 +265,16 @@ class Evaluator:
             raise Problem.at(node.span, "E408", message, "Give one number. The first item is number 0.")
         return items[at[0]]
 
-    def _call(self, node: syntax.Call, scope: Scope) -> Constant:
-        name = self.lookup.function(node, scope)
-        arguments = node.arguments
-        if node.named or not arguments or (len(arguments) > 1 and name not in ("min", "max")):
-            takes = {"abs": "one number", "min": "numbers", "max": "numbers"}.get(name, "one list")
-            raise Problem.at(node.span, "E404", f"`{name}` takes {takes}", "Change what stands in the brackets.")
-        if name == "abs":
-            return checked(abs(self.number(arguments[0], scope)), node.span)
-        items: Iterable[Constant]
-        if len(arguments) > 1:
-            items = [self.number(argument, scope) for argument in arguments]
-        else:
-            items = self.items(arguments[0], scope)
-            if name == "len":
-                return checked(len(items), node.span)
-            self.spend(len(items), node.span, scope)
-        if name in ("any", "all"):
-            truths = [as_truth(item, arguments[0].span) for item in items]
-            return any(truths) if name == "any" else all(truths)
-        numbers = [as_number(item, arguments[0].span) for item in items]
-        if name == "sum":
-            total = 0
-            for number in numbers:
-                total = checked(total + number, node.span)
-            return total
-        if not numbers:
-            raise Problem.at(node.span, "E408", f"an empty list has no `{name}`", "Give it at least one number.")
-        return min(numbers) if name == "min" else max(numbers)
+    def keyed(self, node: syntax.Comprehension, scope: Scope) -> list[tuple[tuple[int, ...], Constant]]:
+        """Each item of a comprehension, after the values of its `by`."""
+        keys = node.by.items if isinstance(node.by, syntax.List) else tuple(filter(None, [node.by]))
+        return [
+            (tuple(as_rank(self.value(key, each), key.span) for key in keys), self.constant(node.item, each))
+            for each in self._scopes(node, scope)
+        ]
 
     def _scopes(self, node: syntax.Comprehension, scope: Scope) -> list[Scope]:
+        self.lookup.skim(node, scope)
         scopes = [scope]
         for clause in node.clauses:
             outer, scopes = scopes, []

@@ -221,6 +221,8 @@ class Model:
     parts: list[PartCopy] = field(default_factory=list)
     decks: dict[str, Deck] = field(default_factory=dict)
     variables: list[Variable] = field(default_factory=list)
+    # The same by the kind that has them, if any, and name. It holds the built-in `out` of each player too.
+    state: dict[tuple[Kind | None, str], Variable] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)
     setup: Code | None = None
     phases: list[Phase] = field(default_factory=list)
@@ -236,5 +238,9 @@ class Model:
     # Names whose declaration had an error. Using one is no further error.
     broken: set[str] = field(default_factory=set)
     damaged: bool = False  # see `Document.damaged`
-    # The params and attributes that something reads. The compiler adds what code reads.
+    # What the declarations themselves read. What code reads is in `Resolved.references`.
     used: set[Param | Attribute | Variable | Function] = field(default_factory=set)
+
+    @property
+    def out(self) -> Variable:
+        return self.state[self.player, "out"]

@@ -5,13 +5,14 @@ from itertools import chain
 
 from rulekit.diagnostics import Problem, Reporter, Span, listing
 from rulekit.ir.types import Kind
-from rulekit.language import syntax, walk
+from rulekit.language import syntax
+from rulekit.language.outline import outline
 from rulekit.model.attributes import Attributes
-from rulekit.model.data import Constant, Member, PartCopy
+from rulekit.model.built_ins import BUILT_INS, FOLDED
+from rulekit.model.data import Constant, Member, Param, PartCopy
 from rulekit.model.names import IN_PLAY, Names, not_yet
+from rulekit.model.symbols import Ambiguous, Fixed, meaning
 from rulekit.model.values import Scope, Value, mismatch
-
-_FUNCTIONS = ("min", "max", "abs", "len", "sum", "any", "all")
 
 
 def not_constant(what: str, span: Span) -> Problem:
@@ -45,34 +46,43 @@ class Lookup:
 
     def name(self, node: syntax.Name, scope: Scope, expect: Kind | None = None) -> Constant:
         text, names, model = node.text, self._names, self._model
-        if text in scope.variables:
-            return scope.variables[text]
         if text == "self" and scope.member:
             return scope.member
-        if scope.part and (local := scope.part.find(text)):
-            return local
+        if not self._is_local(text, scope) and (expected := self._declare(node, scope, expect)):
+            return expected
+        match found := meaning(model, text, scope.variables, scope.part):
+            case Fixed():
+                return found.value
+            case Member():
+                return found
+            case Param():
+                model.used.add(found)
+                return found.value
+            case Ambiguous():
+                options = listing((f"{member.kind.name}.{text}" for member in found.members), "or")
+                raise Problem.at(node.span, "E202", f"several kinds have a member `{text}`", f"Write {options}.")
+            case Kind():
+                return names.all_of(found, node.span)
+        if text == "player_count" or (text == "players" and not scope.in_attribute):
+            players = names.all_of(model.player, node.span)
+            return players if text == "players" else len(players)
+        raise self._missing(node, scope, expect)
+
+    def _declare(self, node: syntax.Name, scope: Scope, expect: Kind | None) -> Member | None:
+        """Runs the declarations that could give a name its meaning. Gives the member of the expected kind, if any."""
+        text, names = node.text, self._names
         if not names.run(names.param_tasks.get(text)):
             raise not_yet(text, node.span)
-        if text in model.params:
-            model.used.add(model.params[text])
-            return model.params[text].value
-        if text in model.broken:
+        if text in self._model.params:
+            return None
+        if text in self._model.broken:
             raise Problem
         if expect and text not in names.taken and (member := names.member_of(expect, text)):
             return member
         if text in names.variables or (text in names.decks and scope.in_attribute):
             raise not_constant(f"`{text}`", node.span)
-        if members := names.members(text):
-            if len(members) > 1:
-                options = listing((f"{member.kind.name}.{text}" for member in members), "or")
-                raise Problem.at(node.span, "E202", f"several kinds have a member `{text}`", f"Write {options}.")
-            return members[0]
-        if text in model.kinds:
-            return names.all_of(model.kinds[text], node.span)
-        if text == "player_count" or (text == "players" and not scope.in_attribute):
-            players = names.all_of(model.player, node.span)
-            return players if text == "players" else len(players)
-        raise self._missing(node, scope, expect)
+        names.members(text)
+        return None
 
     def _missing(self, node: syntax.Name, scope: Scope, expect: Kind | None) -> Problem:
         text, names = node.text, self._names
@@ -146,42 +156,34 @@ class Lookup:
         hint = f"Members of `{owner.kind.name}` have {listing(known) or 'no attributes'}."
         raise names.unknown(text, node.name.span, "attribute", known, hint)
 
-    def function(self, node: syntax.Call, scope: Scope) -> str:
+    def function(self, node: syntax.Call, scope: Scope) -> None:
         text = node.function.text
-        if text in _FUNCTIONS and text not in self._names.functions:
-            return text
+        if text in (FOLDED if scope.folding else BUILT_INS) and text not in self._names.functions:
+            return
         if scope.trial:
             raise Problem
         message = f"`{text}` cannot be called while the game loads"
-        hint = f"A constant can call only the built-in {listing(_FUNCTIONS)}."
+        hint = f"A constant can call only the built-in {listing(BUILT_INS, most=len(BUILT_INS))}."
         raise Problem.at(node.function.span, "E403", message, hint)
 
     def skim(self, root: syntax.Expression, scope: Scope) -> None:
         """Checks the names in code that may not be run in this setting, and notes what it reads."""
-        nodes = list(walk(root))
-        self._spend(len(nodes), root.span, scope)
-        bound = {node.name.text for node in nodes if isinstance(node, syntax.Clause)}
-        handled: set[syntax.Node] = set()
-        for node in nodes:
-            match node:
-                case syntax.Comprehension(by=by) if by:
-                    raise not_constant("the order of `by`", by.span)
-                case syntax.Call():
-                    self.function(node, scope)
-                    handled.update([node.function, *(name for name, _ in node.named)])
-                case syntax.Arithmetic() | syntax.Comparison():
-                    handled.update(node.operators)
-                case syntax.Shifted():
-                    self.shifted(node, scope)
-                case syntax.Attribute(owner=owner, name=name):
-                    handled.add(name)
-                    if isinstance(owner, syntax.Name) and owner.text not in bound and self._is_qualified(node, scope):
-                        handled.add(owner)
-                    else:
-                        self._mention(name, scope)
-        for node in nodes:
-            if isinstance(node, syntax.Name) and node not in handled and node.text not in bound:
-                self._skim_name(node, scope)
+        found = outline(root)
+        self._spend(len(found.nodes), root.span, scope)
+        for call in found.calls:
+            self.function(call, scope)
+        for shifted in found.shifted:
+            self.shifted(shifted, scope)
+        kinds: set[syntax.Node] = set()
+        for node in found.attributes:
+            owner = node.owner
+            if isinstance(owner, syntax.Name) and owner not in found.locals and self._is_qualified(node, scope):
+                kinds.add(owner)
+            else:
+                self._mention(node.name, scope)
+        for name in found.free:
+            if name not in kinds:
+                self._skim_name(name, scope)
 
     def _is_qualified(self, node: syntax.Attribute, scope: Scope) -> bool:
         assert isinstance(node.owner, syntax.Name)

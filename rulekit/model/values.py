@@ -22,9 +22,12 @@ class Scope:
     in_attribute: bool = False
     # Whether this is only an attempt, whose failure nobody will read.
     trial: bool = False
+    # Whether an attribute is being folded into a table. That narrows the bounds of what reads it, and bounds decide
+    # the numbers of actions. So only the forms that format 1 folded are: any other attribute runs as code in play.
+    folding: bool = False
 
     def with_variables(self, more: dict[str, Constant]) -> "Scope":
-        return Scope(self.variables | more, self.part, self.member, self.in_attribute, self.trial)
+        return Scope(self.variables | more, self.part, self.member, self.in_attribute, self.trial, self.folding)
 
     def of(self, member: Member) -> "Scope":
         return Scope(self.variables, self.part, member)
@@ -46,6 +49,11 @@ def as_number(value: Value, span: Span) -> int:
     if type(value) is not int:
         raise mismatch(span, "a whole number", value)
     return value
+
+
+def as_rank(value: Value, span: Span) -> int:
+    """A value to put things in order by: a number, or true above false."""
+    return int(value) if isinstance(value, bool) else as_number(value, span)
 
 
 def as_truth(value: Value, span: Span) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterable
 
-from rulekit.compiler.survey import all_code
+from rulekit.compiler.builtins import BUILT_INS
+from rulekit.compiler.resolve import Resolved
 from rulekit.diagnostics import Problem, Reporter, Span, did_you_mean, listing
 from rulekit.document import Scalar
 from rulekit.engine.actions import words
@@ -11,7 +12,6 @@ from rulekit.engine.rules import Rules
 from rulekit.engine.views import instance_names
 from rulekit.ir.program import Program, Slots
 from rulekit.ir.types import Kind
-from rulekit.language import syntax, walk
 from rulekit.testing.scenarios import SEAT, Scenario, Step
 
 _PLAIN = re.compile(r"-?[0-9]+|true|false|none")
@@ -46,8 +46,7 @@ class _Checker:
         model, self.program = rules.model, rules.program
         self.seats = model.player.members
         # A verb that this setting cuts off can still be `refused`.
-        nodes = (node for code in all_code(model) for node in walk(code.body))
-        self.verbs = dict.fromkeys(node.verb.text for node in nodes if isinstance(node, syntax.Option))
+        self.verbs = Resolved(model, BUILT_INS).survey.verbs
         self.members = dict.fromkeys(name for kind in model.kinds.values() for name in kind.members)
 
     def step(self, step: Step) -> None:

@@ -59,7 +59,7 @@ def test_a_page(code):
     if shows_in_play and is_written_out(code, "Mistake"):
         assert (fault_in_play(page.mistake), fault_in_play(page.fix)) == (code, None)
     elif is_written_out(code, "Mistake"):
-        assert found_in(page.mistake) == [code]
+        assert found_in(page.mistake) == ["W801"] * (code == "W811") + [code]
     if is_written_out(code, "Fix"):
         assert found_in(page.fix) == []
 

@@ -10,7 +10,7 @@ import typer
 import rulekit
 from rulekit.cli.app import COMMANDS, app
 from rulekit.compiler.builtins import BUILT_INS
-from rulekit.compiler.lower.names import BUILT_IN_VALUES
+from rulekit.compiler.resolve import BUILT_IN_VALUES
 from rulekit.document import bundled_games, schema_path
 from rulekit.language import KEYWORDS
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rulekit.compiler.builtins.registry import Arguments, built_in
+from rulekit.compiler.builtins.registry import Arguments, a_list, a_space, always, built_in
 from rulekit.compiler.lower import calls, convert, paths, results, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand
@@ -69,7 +69,7 @@ def _cell(cx: Context, board: Board, x: Expr, y: Expr) -> Expr:
     return select(inside, index + cells.low if regular else cells[index], 0)
 
 
-@built_in("ahead", "space steps")
+@built_in("ahead", "space steps", gives=a_space)
 def ahead(cx: Context, args: Arguments) -> Value:
     """The space so many numbers further on, or back. It goes round on a ring, and elsewhere stops at the end."""
     space, steps = args.member("space", cx.model.space), cx.simple(args.number("steps"))
@@ -82,7 +82,7 @@ def ahead(cx: Context, args: Arguments) -> Value:
     return _as_space(cx, select(is_ring, (within(space - first, 0, size.high) + steps) % size + first, stopped))
 
 
-@built_in("neighbours", "space")
+@built_in("neighbours", "space", gives=a_list(a_space))
 def neighbours(cx: Context, args: Arguments) -> Value:
     """The spaces that one open path leads to."""
     return paths.neighbours(cx, args.member("space", cx.model.space), args.span)
@@ -102,14 +102,14 @@ def _step(cx: Context, space: Expr, direction: Expr) -> Expr:
     return cx.once(_step, make)[direction * width + space]
 
 
-@built_in("step", "space direction")
+@built_in("step", "space direction", gives=a_space)
 def step(cx: Context, args: Arguments) -> Value:
     """The next space in a direction; `none` beyond the edge, and from `none`."""
     space = convert.typed(cx, args["space"].value, cx.model.space, args["space"].span).expr
     return Num(_step(cx, space, args.member("direction", cx.model.direction)), cx.model.space)
 
 
-@built_in("ray", "space direction")
+@built_in("ray", "space direction", gives=a_list(a_space))
 def ray(cx: Context, args: Arguments) -> Value:
     """The spaces in a direction up to the edge, or once round a ring, without the first."""
     start = cx.keep(args.member("space", cx.model.space))
@@ -145,7 +145,7 @@ def _all_lines(cx: Context, length: int) -> dict[Board, list[tuple[int, ...]]]:
     return found
 
 
-@built_in("lines", "where length")
+@built_in("lines", "where length", gives=a_list(a_list(a_space)))
 def lines(cx: Context, args: Arguments) -> Value:
     """The straight rows of so many spaces: all on a board, or those through a space."""
     length, where = args.number("length"), convert.scalar(args["where"].value, args["where"].span)
@@ -233,7 +233,7 @@ def _spread(
     return queue.done(distinct=True)
 
 
-@built_in("reachable", "from steps= through=")
+@built_in("reachable", "from steps= through=", gives=a_list(a_space))
 def reachable(cx: Context, args: Arguments) -> Value:
     """A space and all that open paths lead to, nearest first: within `steps`, using only spaces in `through`."""
     return _search(
@@ -244,7 +244,7 @@ def reachable(cx: Context, args: Arguments) -> Value:
     )
 
 
-@built_in("distance", "from to through= any_path=")
+@built_in("distance", "from to through= any_path=", gives=always(INT))
 def distance(cx: Context, args: Arguments) -> Value:
     """The fewest steps along open paths, or -1 if there is no way. The spaces between must be in `through`.
 

@@ -1,6 +1,7 @@
 """Rolling dice, and picking at random."""
 
 from collections import Counter
+from collections.abc import Mapping
 from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 
@@ -9,13 +10,14 @@ from rulekit.compiler.cards import knowledge
 from rulekit.compiler.lower import chance, convert, narration, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import Items, Num, Redo, Value
+from rulekit.compiler.resolve.types import DieOf, ListOf, Type
 from rulekit.diagnostics import Problem
 from rulekit.ir import statements as ir
 from rulekit.ir.actions import Outcomes
 from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, Load, Storage, bare, table
 from rulekit.ir.program import Listed
 from rulekit.ir.types import INT_MAX, Kind, bounds
-from rulekit.model.data import Die
+from rulekit.model.data import Die, Model
 
 MOST_HANDFULS = 20_000
 
@@ -70,7 +72,13 @@ def _check(args: Arguments, dice: tuple[Die, ...], counts: range) -> None:
         raise Problem.at(args["count"].span, "E534", message, hint)
 
 
-@built_in("roll", "die count= secretly=", acts=True)
+def _faces(_model: Model, given: Mapping[str, Type]) -> Type:
+    die = given.get("die")
+    face = die.face if isinstance(die, DieOf) else None
+    return ListOf(face) if "count" in given else face
+
+
+@built_in("roll", "die count= secretly=", acts=True, gives=_faces)
 def roll(cx: Context, args: Arguments) -> Value:
     """The face that a die shows. With `count`, a sorted list of faces. With `secretly=true`, only `me` sees them."""
     die, count = args.member("die", cx.model.die), args.number("count") if "count" in args else TRUE

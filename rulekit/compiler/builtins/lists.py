@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import comb
 
-from rulekit.compiler.builtins.registry import Arguments, built_in
+from rulekit.compiler.builtins.registry import Arguments, a_list, an_item, built_in
 from rulekit.compiler.cards import knowledge, zones
 from rulekit.compiler.lower import convert, sequences
 from rulekit.compiler.lower.context import Context
@@ -59,7 +59,7 @@ def best(cx: Context, args: Arguments) -> Value:
     return _pick(cx, args, "best")
 
 
-@built_in("sorted", "items")
+@built_in("sorted", "items", gives=a_list(an_item))
 def sorted_(cx: Context, args: Arguments) -> Value:
     """The items from low to high, or by their `by`. Members come in the order of their kind."""
     source, items = args["items"], sequences.NewList(cx)
@@ -82,7 +82,7 @@ def sorted_(cx: Context, args: Arguments) -> Value:
     return result
 
 
-@built_in("distinct", "items")
+@built_in("distinct", "items", gives=a_list(an_item))
 def distinct(cx: Context, args: Arguments) -> Value:
     """Each different item once, in the order in which they first come."""
     source, result = args["items"], sequences.NewList(cx)
@@ -95,7 +95,7 @@ def distinct(cx: Context, args: Arguments) -> Value:
     return result.done(distinct=True)
 
 
-@built_in("subsets", "items size=")
+@built_in("subsets", "items size=", gives=a_list(a_list(an_item)))
 def subsets(cx: Context, args: Arguments) -> Value:
     """Each unordered pick of the items once, as a sorted list. `size` is a number or a range; by default any."""
     items = sequences.copy(cx, args["items"].value, args["items"].span)

@@ -1,6 +1,6 @@
 """Built-ins that make one number or truth value out of many."""
 
-from rulekit.compiler.builtins.registry import Arguments, built_in
+from rulekit.compiler.builtins.registry import Arguments, always, built_in
 from rulekit.compiler.lower import convert, operators, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import BOOL, INT, Item, Items, Num, Value, Visit, Zone
@@ -22,13 +22,13 @@ def _some(cx: Context, args: Arguments, wanted: bool) -> Expr:
     return found if possible else FALSE
 
 
-@built_in("any", "items")
+@built_in("any", "items", gives=always(BOOL))
 def any_(cx: Context, args: Arguments) -> Value:
     """Whether at least one item is true."""
     return Num(_some(cx, args, True), BOOL)
 
 
-@built_in("all", "items")
+@built_in("all", "items", gives=always(BOOL))
 def all_(cx: Context, args: Arguments) -> Value:
     """Whether no item is false."""
     return Num(~_some(cx, args, False), BOOL)
@@ -52,19 +52,19 @@ def _total(cx: Context, args: Arguments, mode: str) -> Value:
     return Num(operators.checked(cx, total if total.low < total.high else FALSE, args.span), INT)
 
 
-@built_in("sum", "items")
+@built_in("sum", "items", gives=always(INT))
 def sum_(cx: Context, args: Arguments) -> Value:
     """The total of some numbers."""
     return _total(cx, args, "sum")
 
 
-@built_in("count", "items")
+@built_in("count", "items", gives=always(INT))
 def count(cx: Context, args: Arguments) -> Value:
     """How many items there are; of true/false items, how many are true."""
     return _total(cx, args, "count")
 
 
-@built_in("len", "items")
+@built_in("len", "items", gives=always(INT))
 def len_(cx: Context, args: Arguments) -> Value:
     """How many items a list has, or how many cards a zone. The size of a zone is no secret."""
     value = args["items"].value
@@ -99,19 +99,19 @@ def _extreme(cx: Context, args: Arguments, op: str) -> Value:
     return Num(within(best, *ends), INT)
 
 
-@built_in("min", "items ...")
+@built_in("min", "items ...", gives=always(INT))
 def min_(cx: Context, args: Arguments) -> Value:
     """The lowest of a list of numbers, or of several numbers."""
     return _extreme(cx, args, "min")
 
 
-@built_in("max", "items ...")
+@built_in("max", "items ...", gives=always(INT))
 def max_(cx: Context, args: Arguments) -> Value:
     """The highest of a list of numbers, or of several numbers."""
     return _extreme(cx, args, "max")
 
 
-@built_in("abs", "number")
+@built_in("abs", "number", gives=always(INT))
 def abs_(cx: Context, args: Arguments) -> Value:
     """A number without its sign."""
     number = cx.simple(args.number("number"))

@@ -1,16 +1,19 @@
 """How a built-in function is declared and called."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from rulekit.compiler.lower import calls, convert
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand, lower_all, saved
 from rulekit.compiler.lower.values import BOOL, INT, Value, Zone
+from rulekit.compiler.resolve import Signature
+from rulekit.compiler.resolve.types import Type, item_of, list_of
 from rulekit.diagnostics import Span
 from rulekit.ir.expressions import Expr
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
+from rulekit.model.data import Model
 
 
 class Arguments(dict[str, Operand]):
@@ -39,36 +42,43 @@ Lowering = Callable[[Context, Arguments], Value]
 
 
 @dataclass(frozen=True)
-class BuiltIn:
-    name: str
-    # As the reference writes them: `to=` is optional, and `...` takes any further values.
-    parameters: tuple[str, ...]
+class BuiltIn(Signature):
     lower: Lowering
-    # Whether it pauses or changes the game. Such a built-in says itself how secret its result is.
-    acts: bool
 
-    @property
-    def signature(self) -> str:
-        return f"{self.name}({', '.join(self.parameters)})"
 
-    @property
-    def doc(self) -> str:
-        return self.lower.__doc__ or ""
+# The type of a result, from the types of the arguments by name.
+Gives = Callable[[Model, Mapping[str, Type]], Type]
+
+
+def always(type: Type) -> Gives:
+    return lambda _model, _given: type
+
+
+def an_item(model: Model, given: Mapping[str, Type]) -> Type:
+    """An item or a card of the list or zone that is given."""
+    return item_of(model, given.get("items") or given.get("from") or given.get("pile"))
+
+
+def a_space(model: Model, _given: Mapping[str, Type]) -> Type:
+    return model.space
+
+
+def a_list(of: Gives) -> Gives:
+    return lambda model, given: list_of(of(model, given))
 
 
 BUILT_INS: dict[str, BuiltIn] = {}
 
 
-def built_in(name: str, parameters: str, acts: bool = False) -> Callable[[Lowering], Lowering]:
+def built_in(name: str, parameters: str, acts: bool = False, gives: Gives = an_item) -> Callable[[Lowering], Lowering]:
     def register(lower: Lowering) -> Lowering:
-        BUILT_INS[name] = BuiltIn(name, tuple(parameters.split()), lower, acts)
+        BUILT_INS[name] = BuiltIn(name, tuple(parameters.split()), lower.__doc__ or "", acts, gives, lower)
         return lower
 
     return register
 
 
 def call(cx: Context, function: BuiltIn, node: syntax.Call) -> Value:
-    cx.usage.references[node.function.span] = (f"`{function.signature}`: {function.doc}", None)
     names = [name.rstrip("=") for name in function.parameters if name != "..."]
     required = sum(name in names for name in function.parameters)
     extra = [f"#{place}" for place in range(len(node.arguments) - len(names))] if "..." in function.parameters else []

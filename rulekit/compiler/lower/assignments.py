@@ -112,10 +112,7 @@ def _assign_variable(cx: Context, node: syntax.Assign, place: Place, where: Secr
         value, secrecy = _new_value(cx, node, None)
         variables.write(cx, place, value, node.value.span, Secrecy(where, secrecy))
         return
-    was_used = place.variable in cx.model.used
     old = variables.read(cx, place)
-    if not was_used:
-        cx.model.used.discard(place.variable)
     if isinstance(old, Zone | Place):
         variables.write(cx, place, old, node.target.span, where)
     value, secrecy = _new_value(cx, node, old)
@@ -174,7 +171,6 @@ def _refill(cx: Context, name: syntax.Name, binding: Binding, held: Items, new: 
     if held.type is None and new.type:
         held = binding.value = Items(held.array, held.offset, held.length, new.type, *bounds(new.type))
         cx.label(name.text, held, binding.secrecy)
-        cx.learn(binding, new.type)
     text = f"`{name.text}` would hold {{}} values, but has room for {held.capacity}"
     hint = "Keep a longer list in `state`, with a `max`."
     length = cx.fit(new.length, 0, held.capacity, name.span, "E609", text, hint)

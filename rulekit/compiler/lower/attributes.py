@@ -18,15 +18,8 @@ from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Const, Expr, Load, table
 from rulekit.ir.types import Kind, domain
 from rulekit.language import syntax
-from rulekit.model.data import Attribute, Code, Constant, Member
-
-
-def _names_of(cx: Context, kind: Kind) -> list[str]:
-    return [*(name for owner, name in layout(cx).variables if owner is kind), *cx.model.attributes.get(kind, ())]
-
-
-def _has(cx: Context, kind: Kind, name: str) -> bool:
-    return (kind, name) in layout(cx).variables or name in cx.model.attributes.get(kind, ())
+from rulekit.model import symbols
+from rulekit.model.data import Attribute, Code, Constant
 
 
 def _unknown(cx: Context, name: syntax.Name, whose: str, known: list[str]) -> Problem:
@@ -37,41 +30,34 @@ def _unknown(cx: Context, name: syntax.Name, whose: str, known: list[str]) -> Pr
 def lookup(cx: Context, node: syntax.Attribute) -> Value:
     """The value of `owner.name`, with a variable left as its `Place`."""
     name, model = node.name, cx.model
-    if isinstance(node.owner, syntax.Name) and node.owner.text not in cx.scope.names:
-        kind = model.kinds.get(node.owner.text)
-        if kind and name.text in kind.members and name.text not in ("discards", "in_play", "cards"):
-            found = Member(kind, kind.members.index(name.text) + 1)
-            cx.usage.references[name.span] = (f"a member of `{kind.name}`", model.declared.get(found))
-            return convert.member(found)
+    if found := names.piece(cx).qualified(model, node):
+        return convert.member(found)
     with cx.watching() as secrecy:
         owner = cx.value(node.owner)
     if isinstance(owner, Zone) and (deck := layout(cx).decks[owner.kind]).pile is owner.variable:
-        if name.text == "cards":
-            return sequences.members(cx, deck.kind)
-        if name.text in ("discards", "in_play"):
-            return zones.of_game(cx, deck.discards if name.text == "discards" else deck.in_play)
-        raise _unknown(cx, name, f"the deck `{deck.name}`", ["discards", "in_play", "cards", *deck.kind.members])
+        if part := symbols.of_deck(deck, name.text):
+            return sequences.members(cx, part) if isinstance(part, Kind) else zones.of_game(cx, part)
+        raise _unknown(cx, name, f"the deck `{deck.name}`", [*symbols.DECK_FIELDS, *deck.kind.members])
     member = _member(cx, owner, node)
     assert isinstance(member.type, Kind)
     kind = member.type
-    if variable := layout(cx).variables.get((kind, name.text)):
-        cx.usage.references[name.span] = (f"a variable of each `{kind.name}`. {variable.doc}".strip(), variable.span)
-        return variables.place(cx, variable, convert.present(cx, member, node.owner.span))
-    if attribute := model.attributes.get(kind, {}).get(name.text):
-        cx.usage.references[name.span] = (f"an attribute of each `{kind.name}`", attribute.span)
-        subject = Num(convert.present(cx, member, node.owner.span), kind)
-        return evaluate(cx, attribute, Operand(subject, node.owner, secrecy), name.span)
-    raise _unknown(cx, name, describe(member), _names_of(cx, kind))
+    own = symbols.field(model, kind, name.text)
+    if own is None:
+        raise _unknown(cx, name, describe(member), symbols.fields(model, kind))
+    present = convert.present(cx, member, node.owner.span)
+    if isinstance(own, Attribute):
+        return evaluate(cx, own, Operand(Num(present, kind), node.owner, secrecy), name.span)
+    return variables.place(cx, own, present)
 
 
 def _member(cx: Context, owner: Value, node: syntax.Attribute) -> Num:
     """The owner as a member of a known kind. Where its kind is open, the attribute's name may settle it."""
     text = node.name.text
     if isinstance(owner, Ambiguous):
-        able = [found for found in owner.members if _has(cx, found.kind, text)]
+        able = [found for found in owner.members if symbols.field(cx.model, found.kind, text)]
         return convert.member(able[0]) if len(able) == 1 else convert.scalar(owner, node.owner.span)
     if isinstance(owner, Num) and owner.type is None and owner.expr.high:
-        kinds = [kind for kind in dict.fromkeys(cx.model.kinds.values()) if _has(cx, kind, text)]
+        kinds = symbols.kinds_with(cx.model, text)
         if len(kinds) == 1:
             return convert.settle(cx, owner, kinds[0])
     if isinstance(owner, Num) and isinstance(owner.type, Kind):
@@ -89,7 +75,6 @@ def evaluate(cx: Context, attribute: Attribute, subject: Operand, span: Span) ->
     member = subject.value
     assert isinstance(member, Num) and isinstance(member.type, Kind)
     kind = member.type
-    cx.model.used.add(attribute)
     groups = cx.once((attribute, "groups"), lambda: _groups(attribute))
     if not groups:
         return _constant(cx, attribute, kind, attribute.values, member.expr, span)
@@ -99,7 +84,11 @@ def evaluate(cx: Context, attribute: Attribute, subject: Operand, span: Span) ->
         return _run(cx, attribute, [member.expr.value], subject, span)
     unused = cx.unused is span
     callee = calls.Callee(
-        (attribute, unused), attribute.name, ["self"], lambda: _dispatch(cx, attribute, kind, groups, span, unused)
+        (attribute, unused),
+        attribute.name,
+        ["self"],
+        lambda: _dispatch(cx, attribute, kind, groups, span, unused),
+        result=lambda: cx.resolved.type_of_attribute(attribute, kind),
     )
     return calls.invoke(cx, callee, [subject], span)
 

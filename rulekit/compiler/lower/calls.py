@@ -7,14 +7,15 @@ that it is called with, so parameters need no declared type. `me` is the first p
 from collections import ChainMap, Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from rulekit.compiler.lower import convert, parameters, results, sequences
 from rulekit.compiler.lower.context import MOST_CALLS, Collector, Context, Routine, Scope
 from rulekit.compiler.lower.operands import Operand, lower_all, saved
-from rulekit.compiler.lower.values import Binding, Items, Num, Stream, Value, Void, Zone
+from rulekit.compiler.lower.values import Binding, Items, Num, Stream, Value, Void, Zone, type_of
+from rulekit.compiler.resolve.types import Type
 from rulekit.compiler.secrets import hidden_branches
 from rulekit.compiler.secrets.secrecy import NOBODY, Secrecy
-from rulekit.compiler.survey import assigned_names
 from rulekit.diagnostics import Problem, Span, did_you_mean, listing
 from rulekit.ir import statements as ir
 from rulekit.ir import walk as ir_walk
@@ -54,6 +55,8 @@ class Callee:
     parameters: Sequence[str]
     write: Callable[[], None]
     source: Source | None = None
+    # For one with no source: the type of its result.
+    result: Callable[[], Type] = lambda: None
 
 
 def arrange(node: syntax.Call, names: Sequence[str], required: int, shown: str) -> list[str]:
@@ -79,18 +82,21 @@ def argument_nodes(node: syntax.Call) -> list[syntax.Expression]:
     return [*node.arguments, *(value for _, value in node.named)]
 
 
-def call(cx: Context, function: Function, node: syntax.Call, into: Collector | None = None) -> Value:
-    """A call of one of the game's `functions`. With `into`, what it yields goes straight into that set."""
-    cx.model.used.add(function)
+def source_of(cx: Context, function: Function) -> Source:
     signature = function.signature
     if not signature:
         raise Problem
-    cx.usage.references[node.function.span] = (f"the function `{signature.span.text}`", signature.name.span)
     names = [parameter.name.text for parameter in signature.parameters]
     places = [parameter.name.span for parameter in signature.parameters]
     result = resolve_type(signature.result, cx.model) if signature.result else None
     types = {one.name.text: resolve_type(one.type, cx.model) for one in signature.parameters if one.type}
-    source = Source(function, signature.name.text, function.code, names, result, places, types=types)
+    return Source(function, signature.name.text, function.code, names, result, places, types=types)
+
+
+def call(cx: Context, function: Function, node: syntax.Call, into: Collector | None = None) -> Value:
+    """A call of one of the game's `functions`. With `into`, what it yields goes straight into that set."""
+    source = source_of(cx, function)
+    names, types = source.parameters, source.types
     arguments = _arguments(cx, source, node)
     for place, name in enumerate(names):
         if name in types:
@@ -115,10 +121,6 @@ def _declared(cx: Context, argument: Operand, name: str, type: Scalar) -> Operan
 def _lone_expression(code: Code) -> syntax.Expression | None:
     only = code.body[0] if len(code.body) == 1 else None
     return only.value if isinstance(only, syntax.Evaluate | syntax.Return) else None
-
-
-def yields(cx: Context, code: Code) -> bool:
-    return cx.once((yields, id(code.body)), lambda: any(isinstance(node, syntax.Yield) for node in walk(code.body)))
 
 
 def evaluate(cx: Context, code: Code, name: str) -> Value:
@@ -202,8 +204,8 @@ def _inline(cx: Context, source: Source, lone: syntax.Expression, arguments: lis
 
 def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, into: Collector | None = None) -> Value:
     code = callee.source and callee.source.code
-    is_set = bool(code and yields(cx, code))
-    assigned = cx.once((assigned_names, id(code.body)), lambda: assigned_names(code.body)) if code else frozenset()
+    outline = cx.resolved.outline(code) if code else None
+    is_set, assigned = (outline.yields, outline.assigned) if outline else (False, frozenset[str]())
     arguments = [saved(cx, found) if isinstance(found.value, Stream | Items) else found for found in arguments]
     arguments = [
         replace(found, value=sequences.copy(cx, found.value, found.span)) if isinstance(found.value, Stream) else found
@@ -236,7 +238,7 @@ def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, in
         versions[callee.key] += 1
         function = ir.Function([], code.span if code else span)
         fresh = Routine(function, callee.name, cx.routine.part, assigned=assigned, collector=collector)
-        fresh.argument_types = tuple(shape.type for shape in shapes)
+        _consult(cx, fresh, callee, arguments)
         routine = cx.once(key, lambda: fresh)
         opened.append(callee.key)
         try:
@@ -250,6 +252,15 @@ def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, in
                 span, "E310", f"`{callee.name}` needs its own result here", "Call it outside the function that yields."
             )
     return _enter(cx, routine, shapes, arguments, span, into)
+
+
+def _consult(cx: Context, routine: Routine, callee: Callee, arguments: list[Operand]) -> None:
+    """Lets a function ask the resolver for its types."""
+    routine.foreseen = callee.result
+    if source := callee.source:
+        given = {name: type_of(cx.model, found.value) for name, found in zip(callee.parameters, arguments, strict=True)}
+        routine.inferred = partial(cx.resolved.instance, source.code, given)
+        routine.foreseen = lambda: instance.result if (instance := routine.inferred()) else None
 
 
 def _enter(

@@ -9,17 +9,19 @@ from typing import Any, TypeVar
 
 from rulekit.compiler.lower.values import INT, Binding, Items, Num, Value
 from rulekit.compiler.options import Options, Usage
+from rulekit.compiler.resolve import Resolved
+from rulekit.compiler.resolve.inference import Instance
+from rulekit.compiler.resolve.types import Type, item_of, scalar
 from rulekit.compiler.secrets.secrecy import Level, Secrecy
-from rulekit.compiler.survey import Survey
 from rulekit.diagnostics import Problem, Reporter, Span
 from rulekit.ir import statements as ir
 from rulekit.ir.actions import Outcomes, Verb
 from rulekit.ir.builder import Builder
 from rulekit.ir.expressions import Array, Const, Expr, Local, Operand, Storage, bare, lift, within
 from rulekit.ir.program import Listed, Named, Site, Slots
-from rulekit.ir.types import Scalar, spell
+from rulekit.ir.types import Kind, Scalar, spell
 from rulekit.language import syntax
-from rulekit.model.data import Code, Model
+from rulekit.model.data import Code
 
 MOST_SLOTS = 262_144
 MOST_STATEMENTS = 200_000
@@ -65,7 +67,9 @@ class Routine:
     name: str
     part: str  # "setup", "flow", "turn" or "other": which part of the game runs it
     phase: str | None = None
-    argument_types: tuple[object, ...] = ()
+    # Ask the resolver, for the rare code whose types show only later: its types with these arguments, and its result.
+    inferred: Callable[[], Instance | None] = lambda: None
+    foreseen: Callable[[], Type] = lambda: None
     assigned: frozenset[str] = frozenset()
     collector: Collector | None = None
     # A stand-in with the type and range of all values returned so far.
@@ -89,22 +93,16 @@ class Routine:
     failed: bool = False
     guessed: bool = False
 
-    @property
-    def version(self) -> Hashable:
-        """The same for this function in each lowering of the game."""
-        return self.function.span, self.argument_types
-
 
 class Context(Builder, ABC):
     scope: Scope
     routine: Routine
 
-    def __init__(self, model: Model, reporter: Reporter, options: Options, learnt: dict[Hashable, Scalar]) -> None:
+    def __init__(self, resolved: Resolved, reporter: Reporter, options: Options) -> None:
+        model = resolved.model
         super().__init__(model.span)
-        # Types that show only after their first use: of locals that start as `none` or `[]`, and of recursive calls.
-        self.learnt = learnt
+        self.resolved, self.survey = resolved, resolved.survey
         self.model, self.reporter, self.options = model, reporter, options
-        self.survey = Survey(model, options)
         self.usage = Usage()
         self.everyone = Const((1 << model.player_count) - 1)
         self.arrays: list[Array] = []
@@ -225,15 +223,13 @@ class Context(Builder, ABC):
             self.label(name.text, value, secrecy)
         return binding
 
-    def learn(self, binding: Binding, type: Scalar) -> None:
-        self.learnt.setdefault((binding.span, self.routine.argument_types), type)
-
     def foreseen(self, name: syntax.Name, value: Value) -> Value:
-        """The first value of a local that can change, with the type that it is known to get."""
-        type = self.learnt.get((name.span, self.routine.argument_types))
-        if type and isinstance(value, Num | Items) and value.type is None:
-            return replace(value, type=type)
-        return value
+        """The first value of a local or a parameter that can change, with the type that it is known to get."""
+        if not isinstance(value, Num | Items) or value.type or not (instance := self.routine.inferred()):
+            return value
+        type = instance.types.get(name) or instance.later.get(name.text)
+        found = scalar(self.model, item_of(self.model, type) if isinstance(value, Items) else type)
+        return replace(value, type=found) if isinstance(value, Items) or isinstance(found, Kind) else value
 
     def can_change(self, value: Expr) -> bool:
         """Whether this is a local that the rules assign to."""

@@ -18,6 +18,7 @@ from rulekit.compiler.lower.values import (
     describe,
     name_of,
 )
+from rulekit.compiler.resolve.types import general as general
 from rulekit.diagnostics import Problem, Span, listing
 from rulekit.ir.expressions import FALSE, Const, Expr, Local, bare, binary, table, within
 from rulekit.ir.types import Bool, Int, Kind, Scalar, bounds
@@ -31,11 +32,6 @@ def mismatch(span: Span, wanted: str, value: Value, hint: str = "") -> Problem:
     return Problem.at(
         span, "E301", f"this needs {wanted}, but it is {describe(value)}", hint or f"Write {wanted} here."
     )
-
-
-def general(type: Scalar | None) -> Scalar | None:
-    """A type without its range: a value's range is that of its expression."""
-    return INT if isinstance(type, Int) else BOOL if isinstance(type, Bool) else type
 
 
 def member(found: Member) -> Num:
@@ -62,7 +58,6 @@ def settle(cx: Context, value: Num, kind: Kind) -> Num:
     """Gives its kind to `none`, and to a local that started as `none`."""
     if value.binding and isinstance(value.binding.value, Num):
         value.binding.value = Num(value.binding.value.expr, kind)
-        cx.learn(value.binding, kind)
         local = bare(value.expr)
         if isinstance(local, Local) and local in cx.named:
             cx.named[local] = replace(cx.named[local], type=kind)

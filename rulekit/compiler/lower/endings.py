@@ -41,6 +41,7 @@ def holds(cx: Context, code: Code | None, name: str, me: Expr | None = None) -> 
 def end_game(cx: Context, winners: Expr | None) -> None:
     """Ends the game with the given seats as winners, or else by rank."""
     cx.usage.can_end = True
+    cx.usage.ends_by_rule |= cx.scope.code is not None
     if winners is None:
         cx.call(ranking(cx))
     else:

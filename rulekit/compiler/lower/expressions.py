@@ -8,7 +8,6 @@ from rulekit.compiler.builtins import boards
 from rulekit.compiler.cards import zones
 from rulekit.compiler.lower import attributes, calls, convert, names, operators, sequences, variables
 from rulekit.compiler.lower.context import Context
-from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.operands import lower_all
 from rulekit.compiler.lower.values import INT, Items, Num, Place, Stream, Value, Zone, describe
 from rulekit.diagnostics import Problem, did_you_mean
@@ -16,7 +15,7 @@ from rulekit.ir.expressions import FALSE, Array, Const, Storage
 from rulekit.ir.types import INT_MAX, INT_MIN, Kind
 from rulekit.language import syntax
 from rulekit.language.habits import list_hint
-from rulekit.model.data import Constant, Member
+from rulekit.model.data import Code, Constant, Function, Member
 
 
 def lower(cx: Context, node: syntax.Expression) -> Value:
@@ -67,12 +66,12 @@ def target(cx: Context, node: syntax.Expression) -> Value:
 
 def _call(cx: Context, node: syntax.Call) -> Value:
     name = node.function.text
-    if function := cx.model.functions.get(name):
-        return calls.call(cx, function, node)
-    if name == "base" and cx.scope.base:
+    symbol = names.symbol(cx, node.function)
+    if isinstance(symbol, Function):
+        return calls.call(cx, symbol, node)
+    if isinstance(symbol, Code) and cx.scope.base:
         return cx.scope.base(node)
-    if name in builtins.BUILT_INS and name not in cx.model.broken:
-        built_in = builtins.BUILT_INS[name]
+    if isinstance(built_in := symbol, builtins.BuiltIn):
         split = builtins.cards.split_by_zone(built_in, node)
         return operators.conditional(cx, split) if split else builtins.call(cx, built_in, node)
     hint = did_you_mean(name, [*cx.model.functions, *builtins.BUILT_INS], "Declare it under `functions`.")
@@ -127,8 +126,5 @@ def _constant(item: Num) -> Constant:
 
 def place_named(cx: Context, name: syntax.Name) -> Place | None:
     """The variable of the game or turn that a bare name means, if it means one."""
-    variable = None if name.text in cx.scope.names else layout(cx).variables.get((None, name.text))
-    if not variable:
-        return None
-    cx.usage.references[name.span] = (f"a variable. {variable.doc}".strip(), variable.span)
-    return variables.place(cx, variable)
+    variable = None if name.text in cx.scope.names else cx.model.state.get((None, name.text))
+    return variables.place(cx, variable) if variable else None

@@ -4,7 +4,6 @@ from collections import Counter
 from math import prod
 
 from rulekit.compiler.lower.context import MOST_SLOTS, Context
-from rulekit.compiler.lower.values import BOOL
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir.expressions import Array, Storage, table
 from rulekit.ir.program import Slots
@@ -25,13 +24,12 @@ class Layout:
         self._cx = cx
         self._used = 0
         self.decks: dict[Kind, Deck] = {deck.kind: deck for deck in model.decks.values()}
-        self.variables: dict[tuple[Kind | None, str], Variable] = {}
         self.slots: dict[Variable, Slots] = {}
         # Piles that can hold cards which chance has yet to place.
         self.lazy = {pile for pile in model.variables if (pile.shuffled and any(pile.start)) or pile.refill}
         for variable in model.variables:
             self._add(variable)
-        self.out = self._built_in("out", BOOL, "out" in written, owner=model.player)
+        self.out = self._supply(model.out, "out" in written)
         self.current = self._built_in("current_player", model.player, True)
         self.forced = self._built_in("next_player", model.player, "next_player" in written)
         self.order = self._built_in("turn_order", Int(-1, 1), "turn_order" in written, start=1)
@@ -42,18 +40,20 @@ class Layout:
         if payoff:
             self.payoffs = cx.array(Storage.POSITION, model.player_count, min(payoff.low, 0), max(payoff.high, 0))
 
-    def _built_in(self, name: str, type: Scalar, changes: bool, owner: Kind | None = None, start: int = 0) -> Slots:
-        cx = self._cx
-        count = cx.model.player_count if owner else 1
-        variable = Variable(name, cx.model.span, owner or "game", "value", type, start=[start] * count)
-        if changes and (name == "current_player" or (owner, name) not in self.variables):
-            slots = self.slots[variable] = self._allocate(variable)
+    def _built_in(self, name: str, type: Scalar, changes: bool, start: int = 0) -> Slots:
+        model = self._cx.model
+        hidden = name != "current_player" and (None, name) in model.state
+        return self._supply(Variable(name, model.span, "game", "value", type, start=[start]), changes and not hidden)
+
+    def _supply(self, variable: Variable, changes: bool) -> Slots:
+        """A built-in variable that no rule changes is a constant."""
+        if changes:
+            slots = self._allocate(variable)
         else:
-            fixed = table([start] * count)
-            slots = Slots(name, owner, (), "value", type, "all", fixed, 0, _UNUSED, _UNUSED, _UNUSED, shown=False)
-            self.slots[variable] = slots
-        if owner:
-            self.variables[owner, name] = variable
+            fixed = table(start for start in variable.start if isinstance(start, int))
+            owner, type = variable.owner if isinstance(variable.owner, Kind) else None, variable.type
+            slots = Slots(variable.name, owner, (), "value", type, "all", fixed, 0, _UNUSED, _UNUSED, _UNUSED, False)
+        self.slots[variable] = slots
         return slots
 
     def _add(self, variable: Variable) -> None:
@@ -64,8 +64,6 @@ class Layout:
             if not self._cx.model.damaged:
                 self._cx.reporter.add(problem.diagnostic)
             self._cx.model.damaged = True
-        else:
-            self.variables[variable.owner if isinstance(variable.owner, Kind) else None, variable.name] = variable
 
     def _allocate(self, variable: Variable) -> Slots:
         owner = variable.owner if isinstance(variable.owner, Kind) else None

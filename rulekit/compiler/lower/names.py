@@ -1,4 +1,4 @@
-"""What a bare name means. Locals come first, then the designer's names, then the built-in ones."""
+"""The value of a bare name, from the symbol that the resolver bound it to."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -6,12 +6,15 @@ from dataclasses import replace
 from rulekit.compiler.lower import convert, players, sequences, variables
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
-from rulekit.compiler.lower.values import INT, Ambiguous, Binding, Item, Num, Stream, Value, Visit, describe
+from rulekit.compiler.lower.values import INT, Ambiguous, Binding, Item, Num, Stream, Value, Visit
+from rulekit.compiler.resolve import BUILT_IN_VALUES, BuiltInValue, Piece, Symbol
+from rulekit.compiler.resolve.tree import Given
 from rulekit.diagnostics import Problem, Span, did_you_mean
 from rulekit.ir.expressions import Const, within
 from rulekit.ir.types import Kind, bounds
 from rulekit.language import syntax
-from rulekit.model.data import Code
+from rulekit.model.data import Member, Param, Variable
+from rulekit.model.symbols import Fixed
 
 
 def _winners(cx: Context) -> Value:
@@ -24,16 +27,16 @@ def _winners(cx: Context) -> Value:
     return Stream(run)
 
 
-BUILT_IN_VALUES: dict[str, tuple[str, Callable[[Context], Value]]] = {
-    "me": ("the player being played as", lambda cx: Num(cx.scope.me, cx.model.player)),
-    "players": ("all players, in turn order from `me`", lambda cx: players.around(cx, 0)),
-    "others": ("the other players, in turn order from `me`", lambda cx: players.around(cx, 1)),
-    "player_count": ("the number of players", lambda cx: Num(Const(cx.model.player_count), INT)),
-    "current_player": ("the player whose turn it is", lambda cx: Num(players.current(cx), cx.model.player)),
-    "next_player": ("who takes the next turn; it can be set", lambda cx: Num(players.following(cx), cx.model.player)),
-    "turn_order": ("1 or -1: the direction of play; it can be set", lambda cx: Num(layout(cx).order.values[0], INT)),
-    "turn_count": ("the number of turns begun so far", lambda cx: Num(layout(cx).turn_count.values[0], INT)),
-    "winners": ("the winners, once the game is over", _winners),
+_BUILT_IN_VALUES: dict[str, Callable[[Context], Value]] = {
+    "me": lambda cx: Num(cx.scope.me, cx.model.player),
+    "players": lambda cx: players.around(cx, 0),
+    "others": lambda cx: players.around(cx, 1),
+    "player_count": lambda cx: Num(Const(cx.model.player_count), INT),
+    "current_player": lambda cx: Num(players.current(cx), cx.model.player),
+    "next_player": lambda cx: Num(players.following(cx), cx.model.player),
+    "turn_order": lambda cx: Num(layout(cx).order.values[0], INT),
+    "turn_count": lambda cx: Num(layout(cx).turn_count.values[0], INT),
+    "winners": _winners,
 }
 
 
@@ -48,7 +51,7 @@ def _in_reach(cx: Context) -> Iterator[str]:
     if code:
         yield from code.variables
         yield from code.part.names if code.part else ()
-    yield from (name for owner, name in layout(cx).variables if owner is None and "." not in name)
+    yield from (name for owner, name in cx.model.state if owner is None and "." not in name)
     yield from (*model.params, *model.kinds, *BUILT_IN_VALUES, "true", "false", "none")
     yield from list(model.members)[:3000]
 
@@ -65,55 +68,46 @@ def local(cx: Context, binding: Binding) -> Value:
     return value
 
 
+def piece(cx: Context) -> Piece:
+    assert cx.scope.code
+    return cx.resolved.piece(cx.scope.code)
+
+
+def symbol(cx: Context, name: syntax.Name) -> Symbol | None:
+    return piece(cx).symbols.get(name)
+
+
 def resolve(cx: Context, name: syntax.Name) -> Value:
-    value, what, declared = _resolve(cx, name)
-    cx.usage.references[name.span] = (what or describe(value), declared)
-    return value
-
-
-def _resolve(cx: Context, name: syntax.Name) -> tuple[Value, str, Span | None]:
-    model, code, text = cx.model, cx.scope.code, name.text
-    if binding := cx.scope.names.get(text):
-        return local(cx, binding), "", binding.span
-    if code and text in code.variables:
-        return convert.from_constant(cx, code.variables[text], name.span), "", None
-    if code and code.part and (found := code.part.find(text)):
-        return convert.member(found), "", model.declared.get(found)
-    if param := model.params.get(text):
-        model.used.add(param)
-        return convert.from_constant(cx, param.value, name.span), f"a param. {param.doc}".strip(), param.span
-    if variable := layout(cx).variables.get((None, text)):
-        value = variables.read(cx, variables.place(cx, variable))
-        return value, f"{describe(value)}. {variable.doc}".strip(), variable.span
-    if members := model.members.get(text):
-        value = convert.member(members[0]) if len(members) == 1 else Ambiguous(tuple(members))
-        return value, "", model.declared.get(members[0])
-    if kind := model.kinds.get(text):
-        return sequences.members(cx, kind), "", model.declared.get(kind)
-    if text in BUILT_IN_VALUES and text not in model.broken:
-        what, make = BUILT_IN_VALUES[text]
-        return make(cx), what, None
+    if binding := cx.scope.names.get(name.text):
+        return local(cx, binding)
+    found = symbol(cx, name)
+    if isinstance(found, Given):
+        # A score sees the arguments of the verb where it is first offered, and no others of that name.
+        found = piece(cx).of_game(cx.model, name.text)
+    match found:
+        case Fixed(value=value) | Param(value=value):
+            return convert.from_constant(cx, value, name.span)
+        case Member():
+            return convert.member(found)
+        case Ambiguous():
+            return found
+        case Variable():
+            return variables.read(cx, variables.place(cx, found))
+        case Kind():
+            return sequences.members(cx, found)
+        case BuiltInValue():
+            return _BUILT_IN_VALUES[found.name](cx)
     raise missing(cx, name)
-
-
-def _ended(cx: Context) -> dict[tuple[Code | None, str], Span]:
-    """Where each local whose block is over was made."""
-    return cx.once(_ended, dict)
-
-
-def note_end_of_block(cx: Context) -> None:
-    for text, binding in cx.scope.names.maps[0].items():
-        _ended(cx).setdefault((cx.scope.code, text), binding.span)
 
 
 def missing(cx: Context, name: syntax.Name) -> Problem:
     text = name.text
-    if (made := _ended(cx).get((cx.scope.code, text))) and made.start < name.span.start:
+    if made := piece(cx).outline.ended.get(name):
         hint = f"Make it before that block with `let {text} = ...`, and inside the block write `{text} = ...`."
         return Problem.at(
-            name.span, "E201", f"unknown name `{text}`: it ended with its block", hint, ("made here", made)
+            name.span, "E201", f"unknown name `{text}`: it ended with its block", hint, ("made here", made.span)
         )
-    owner = next((kind for kind, own in layout(cx).variables if kind and own == text), None)
+    owner = next((kind for kind, own in cx.model.state if kind and own == text), None)
     owner = owner or next((kind for kind, own in cx.model.attributes.items() if text in own), None)
     if text in cx.model.functions:
         hint = f"It is a function: write `{text}()`."
@@ -132,7 +126,7 @@ def missing(cx: Context, name: syntax.Name) -> Problem:
 
 def shifted(cx: Context, node: syntax.Shifted) -> Value:
     part, text = cx.scope.code and cx.scope.code.part, node.name.text
-    if part and (found := part.find(text, node.shift)):
+    if isinstance(found := symbol(cx, node.name), Member):
         return convert.member(found)
     otherwise = "`@` works inside a part of a board that has a `for`."
     hint = did_you_mean(text, part.names if part else (), otherwise)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from rulekit.compiler.lower import convert, sequences
 from rulekit.compiler.lower.context import MOST_SLOTS, Collector, Context, Routine
 from rulekit.compiler.lower.values import INT, Ambiguous, Item, Items, Num, Stream, Value, Visit, Void, describe
+from rulekit.compiler.resolve.types import scalar
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
@@ -28,14 +29,14 @@ def give(cx: Context, value: Value, span: Span, secrecy: Secrecy) -> None:
     for source in (secrecy, cx.control):
         routine.secrecy.follow(source)
     if routine.guessed and not routine.declared:
-        # It has called itself for a value of unknown type. The game is lowered again with what is learnt here.
+        # It has called itself for a value whose type the resolver could not tell.
         if isinstance(value, Items | Stream):
             raise _list_needs_itself(routine, span)
         first = convert.scalar(value, span)
         if not first.type:
             cx.add(ir.Return(first.expr))
             return
-        routine.declared = cx.learnt[routine.version] = first.type
+        routine.declared = first.type
     if routine.declared or isinstance(earlier, Num) or (earlier is None and isinstance(value, Num | Ambiguous)):
         assert not isinstance(earlier, Items)
         like = routine.declared or (earlier and earlier.type)
@@ -84,7 +85,8 @@ def receive(cx: Context, routine: Routine, arguments: list[Expr], wanted: bool, 
     if not routine.finished and not routine.collector and (wanted or result):
         if isinstance(result, Items):
             raise _list_needs_itself(routine, span)
-        type = routine.declared = routine.declared or (result and result.type) or cx.learnt.get(routine.version)
+        type = routine.declared or (result and result.type) or scalar(cx.model, routine.foreseen())
+        routine.declared = type
         routine.guessed = True
         result = Num(Local(*bounds(type or INT)), convert.general(type))
     call = ir.Call(None, routine.function, tuple(arguments), span, written=cx.scope.code is not None)

@@ -10,7 +10,6 @@ from rulekit.compiler.lower import (
     choices,
     convert,
     endings,
-    names,
     narration,
     operators,
     results,
@@ -42,7 +41,6 @@ def block(cx: Context, body: syntax.Block) -> None:
             if walk.leaves(cx.code) and body[place + 1 :]:
                 cx.skip(body[place + 1])
                 break
-        names.note_end_of_block(cx)
     cx.span = outer
 
 
@@ -277,7 +275,7 @@ def _yield(cx: Context, node: syntax.Yield) -> None:
             return
         function = cx.model.functions.get(source.function.text) if isinstance(source, syntax.Call) else None
         if function and isinstance(source, syntax.Call):
-            cx.unused = source.span if calls.yields(cx, function.code) else None
+            cx.unused = source.span if cx.resolved.outline(function.code).yields else None
             value = calls.call(cx, function, source, into=routine.collector if cx.unused else None)
         else:
             value = cx.value(source)

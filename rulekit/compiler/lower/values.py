@@ -3,14 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from rulekit.compiler.resolve import types
+from rulekit.compiler.resolve.types import BOOL as BOOL
+from rulekit.compiler.resolve.types import INT as INT
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Span
 from rulekit.ir.expressions import FALSE, TRUE, Array, Expr, Operand, within
 from rulekit.ir.program import Slots
-from rulekit.ir.types import Bool, Int, Kind, Scalar
-from rulekit.model.data import Constant, Member, Variable
-
-BOOL, INT = Bool(), Int()
+from rulekit.ir.types import Bool, Kind, Scalar
+from rulekit.model.data import Constant, Model, Variable
+from rulekit.model.symbols import Ambiguous as Ambiguous
 
 
 @dataclass(eq=False)
@@ -37,13 +39,6 @@ class Num:
     binding: "Binding | None" = None
     # The variable that it was just read from.
     place: "Place | None" = None
-
-
-@dataclass(frozen=True, eq=False)
-class Ambiguous:
-    """A name that members of several kinds share. Its use decides."""
-
-    members: tuple[Member, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +159,15 @@ class Binding:
     span: Span
     secrecy: Secrecy = field(default_factory=Secrecy)
     mutable: bool = False
+
+
+def type_of(model: Model, value: Value) -> types.Type:
+    """A single value, a list or a zone, as the resolver sees it."""
+    if isinstance(value, Num):
+        return types.of_scalar(model, value.type) if value.type else types.Odd.NONE
+    if isinstance(value, Items):
+        return types.ListOf(value.type and types.of_scalar(model, value.type))
+    return types.ZoneOf(value.variable) if isinstance(value, Zone) else None
 
 
 def name_of(type: Scalar | None) -> str:

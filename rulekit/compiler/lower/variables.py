@@ -21,6 +21,8 @@ def place(cx: Context, variable: Variable, owner: Expr | None = None) -> Place:
     if player and cx.can_change(player):
         player = cx.keep(player)
     member = player or owner
+    if variable not in layout(cx).slots:  # it did not fit, which is reported
+        raise Problem
     return Place(variable, layout(cx).slots[variable], member - 1 if member else FALSE, player)
 
 
@@ -41,7 +43,6 @@ def read(cx: Context, found: Place) -> Value:
     variable, slots = found.variable, found.slots
     if found.given < len(variable.per):
         return found
-    cx.model.used.add(variable)
     if slots.shape in ("hand", "pile"):
         return Zone(
             variable, slots, cx.simple(found.instance) if found.instance.depth > 1 else found.instance, found.owner

@@ -41,7 +41,6 @@ def declare(cx: Context, option: syntax.Option, values: Sequence[Num | Items]) -
     name, span = option.verb.text, option.verb.span
     arguments = [_argument(clause, value) for clause, value in zip(option.arguments, values, strict=True)]
     verb = cx.verbs.setdefault(name, Verb(name, span, arguments))
-    cx.usage.references[span] = ("an action", verb.span)
 
     def form(argument: Argument) -> object:
         return argument.type, argument.most and (argument.most, argument.low, argument.high)

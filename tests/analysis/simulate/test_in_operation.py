@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals an
 # will ever end, once the process has spent a little time in play. Time on the processor is the same under any load.
 ANNOUNCING = """
 import signal, sys, threading, time
-from rulekit.analysis.simulation import Run
+from rulekit.analysis.simulate.simulation import Run
 from rulekit.bots.lineup import Lineup
 from rulekit.cli import main
 

@@ -99,7 +99,7 @@ def test_the_interpreter_plays_in_processes_and_survives_losing_them(monkeypatch
 def test_a_script_without_a_main_guard_runs_once(tmp_path):
     script = tmp_path / "study.py"
     script.write_text(
-        "import rulekit.analysis.simulation as simulation, rulekit\n"
+        "import rulekit.analysis.simulate.simulation as simulation, rulekit\n"
         "simulation._START_SECONDS, simulation._TRIAL_SECONDS = 1e-6, 0\n"
         "print('started')\n"
         "print(rulekit.simulate(rulekit.load('pig', backend='interpreter'), 50, jobs=2)['run']['jobs'])\n"

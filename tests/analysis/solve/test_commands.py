@@ -50,11 +50,11 @@ def test_ctrl_c_ends_a_long_search():
     # The search says when it has begun, so that the signal does not fall in Python's own start.
     script = """if True:
         import signal
-        from rulekit.analysis.solving import exploring
+        from rulekit.analysis.solve import exploration
         from rulekit.cli import main
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        expand = exploring._expand
-        exploring._expand = lambda *arguments: (print("begun", flush=True), expand(*arguments))
+        expand = exploration._expand
+        exploration._expand = lambda *arguments: (print("begun", flush=True), expand(*arguments))
         main()
     """
     command = [sys.executable, "-c", script, "solve", "connect_four", "--max-positions", "20000000"]

@@ -1,0 +1,215 @@
+"""The resolved game. Each part is worked out when it is first asked for, so a game that only loads pays for little."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+
+from rulekit.compiler.resolve import types
+from rulekit.compiler.resolve.inference import Inference, Instance
+from rulekit.compiler.resolve.survey import Survey
+from rulekit.compiler.resolve.tree import BUILT_IN_VALUES, Given, Piece, Signature, Symbol, all_code
+from rulekit.compiler.resolve.types import Type, ZoneOf
+from rulekit.diagnostics import Problem, Reporter
+from rulekit.ir.types import Kind
+from rulekit.language import syntax
+from rulekit.language.outline import Outline, outline
+from rulekit.model.constants import Evaluator
+from rulekit.model.data import Attribute, Code, Constant, Function, Member, Model, Param, Variable
+from rulekit.model.limits import TooLarge
+from rulekit.model.names import Names
+from rulekit.model.symbols import Fixed
+from rulekit.model.values import Scope
+
+_SELF = {"self": Given("self", None)}
+
+
+class NotConstant(Exception):
+    """Only play can tell the value."""
+
+
+class Resolved:
+    def __init__(self, model: Model, built_ins: Mapping[str, Signature], extra: Iterable[Code] = ()) -> None:
+        """`extra` is code that is compiled with the game, such as the checks of a scenario."""
+        self.model, self._built_ins = model, built_ins
+        self._outlines: dict[int, Outline] = {}
+        self._pieces: dict[Code, Piece] = {}
+        self._owners: dict[Code, Function | Attribute | None] = {}
+        # What a variant replaced, with the code that replaced it.
+        self._replaced: dict[Code, Code] = {}
+        for code, owner in (*all_code(model), *((code, None) for code in extra)):
+            self._owners[code] = owner
+            while code.base:
+                self._replaced[code.base], code = code, code.base
+                self._owners[code] = owner
+        self.survey = Survey(dict.fromkeys(map(self.outline, self._owners)))
+        self._inference = Inference(model, self.piece, self._decide)
+
+    # Bindings
+
+    def outline(self, code: Code) -> Outline:
+        if id(code.body) not in self._outlines:
+            self._outlines[id(code.body)] = outline(code.body)
+        return self._outlines[id(code.body)]
+
+    def piece(self, code: Code, given: Mapping[str, Given] | None = None) -> Piece:
+        """`given` is for code that is no part of the game."""
+        if code not in self._pieces:
+            given = self._given(code) if given is None else given
+            piece = self._pieces[code] = Piece(code, self.outline(code), self._owners.get(code), given)
+            piece.bind(self.model, self._built_ins)
+        return self._pieces[code]
+
+    def _given(self, code: Code) -> Mapping[str, Given]:
+        owner = self._owners.get(code)
+        if isinstance(owner, Attribute):
+            return _SELF
+        if code in self._replaced:
+            return self._given(self._replaced[code])
+        if owner:
+            names = [parameter.name for parameter in owner.signature.parameters] if owner.signature else []
+        else:
+            options = self.survey.verbs.get(self._scored.get(code, ""), ())
+            names = [clause.name for option in options[::-1] for clause in option.arguments]
+        return {name.text: Given(name.text, name.span) for name in names}
+
+    @cached_property
+    def _scored(self) -> dict[Code, str]:
+        """The verb that each score of a strategy is for."""
+        return {code: verb for scores in self.model.strategies.values() for verb, (_, code) in scores.items()}
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        """All code but what a variant replaced and does not call. Of copies whose names mean alike, only the first."""
+        found: dict[Hashable, Piece] = {}
+        dropped: set[Code] = set()
+        for code, owner in self._owners.items():
+            later = self._replaced.get(code)
+            if later and (later in dropped or "base" not in self.outline(later).called):
+                dropped.add(code)
+            elif (key := (id(code.body), owner, code.part and code.part.member.kind, *code.variables)) not in found:
+                found[key] = self.piece(code)
+        return list(found.values())
+
+    # Constants
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(Names(self.model), Reporter())
+
+    def constant(self, piece: Piece, node: syntax.Expression, known: Mapping[str, Constant] = {}) -> Constant:
+        """The value of an expression that is the same all through play. `known` has the values of some locals."""
+        for name in outline(node).free:
+            is_local = name in piece.outline.locals or isinstance(piece.symbols.get(name), Given)
+            if is_local and name.text not in known:
+                raise NotConstant
+        scope = Scope({**piece.code.variables, **known}, piece.code.part, in_attribute=True, trial=True)
+        try:
+            return self._evaluator.constant(node, scope)
+        except (Problem, TooLarge):
+            raise NotConstant from None
+
+    def _decide(self, piece: Piece, node: syntax.Expression) -> bool | None:
+        symbols = (piece.symbols.get(name) for name in outline(node).free)
+        if all(isinstance(one, Param | Member | Fixed) or one is BUILT_IN_VALUES["player_count"] for one in symbols):
+            try:
+                return self.constant(piece, node) is True
+            except NotConstant:
+                pass
+        return None
+
+    # Types
+
+    def instance(self, code: Code, arguments: Mapping[str, Type]) -> Instance | None:
+        """The types in some code, when its parameters have these."""
+        self._inference.settle(partial(self._inference.result, code, arguments))
+        return self._inference.instance(code, arguments)
+
+    def declared(self, type: syntax.Expression | None) -> Type:
+        return self._inference.declared(type)
+
+    def type_of_attribute(self, attribute: Attribute, kind: Kind) -> Type:
+        return self._inference.settle(partial(self._inference.attribute, attribute, kind))
+
+    @cached_property
+    def instances(self) -> dict[Piece, list[Instance]]:
+        """The instances of every piece. One that nothing calls has one, with the types that are declared."""
+        model, inference = self.model, self._inference
+        kinds = {attribute: kind for kind, own in model.attributes.items() for attribute in own.values()}
+        roots = [piece for piece in self.pieces if piece.code not in self._replaced]
+        for piece in roots:
+            if isinstance(piece.owner, Attribute):
+                self.instance(piece.code, {"self": types.of_scalar(model, kinds[piece.owner])})
+            elif not piece.owner and piece.code not in self._scored:
+                self.instance(piece.code, {})
+        for code, verb in self._scored.items():
+            self.instance(code, inference.verbs.get(verb, {}))
+        called = {instance.piece for instance in inference.instances.values()}
+        for piece in roots:
+            if isinstance(piece.owner, Function) and piece not in called:
+                inference.settle(partial(inference.call, piece.owner, {}))
+        found: dict[Piece, list[Instance]] = {piece: [] for piece in self.pieces}
+        for instance in inference.instances.values():
+            if instance.settled and instance.piece in found:
+                found[instance.piece].append(instance)
+        return found
+
+    def types_of(self, piece: Piece, node: syntax.Node) -> list[Type]:
+        """The different types that an expression or a declared name has, as far as they are known."""
+        return [type for type in dict.fromkeys(one.types.get(node) for one in self.instances[piece]) if type]
+
+    # Who uses what
+
+    def references(self, piece: Piece) -> Iterator[tuple[syntax.Name, Symbol]]:
+        """Each name that is no local, with all that it can mean. `play` stands for the effect that it runs, too."""
+        yield from piece.symbols.items()
+        for instance in self.instances[piece]:
+            yield from ((name, symbol) for name, symbols in instance.fields.items() for symbol in symbols)
+            for call in piece.outline.calls:
+                if piece.symbols.get(call.function) is self._built_ins["play"]:
+                    zones = [instance.types.get(node) for node in (*call.arguments, *dict(call.named).values())]
+                    decks = {zone.variable.type for zone in zones if isinstance(zone, ZoneOf)}
+                    for deck in self.model.decks.values():
+                        effect = self.model.attributes[deck.kind].get("effect")
+                        if effect and (deck.kind in decks or not decks):
+                            yield call.function, effect
+
+    @cached_property
+    def read(self) -> set[Symbol]:
+        """All that code or a declaration reads. Changing a variable is no reading, nor a function's call of itself."""
+        found: set[Symbol] = set(self.model.used)
+        for piece in self.pieces:
+            for name, symbol in self.references(piece):
+                is_changed = isinstance(symbol, Variable) and name in piece.outline.targets
+                if not is_changed and not (isinstance(symbol, Function) and symbol is piece.owner):
+                    found.add(symbol)
+        return found
+
+    @cached_property
+    def _call_graph(self) -> dict[Piece | Symbol, list[Piece | Symbol]]:
+        """A piece leads to the functions, attributes and bases that it names, and each of those to its code."""
+        graph: dict[Piece | Symbol, list[Piece | Symbol]] = {}
+        for piece in self.pieces:
+            graph.setdefault(piece.code, []).append(piece)
+            if piece.owner and piece.code not in self._replaced:
+                graph.setdefault(piece.owner, []).append(piece)
+            named = (symbol for _, symbol in self.references(piece))
+            graph[piece] = [symbol for symbol in named if isinstance(symbol, Function | Attribute | Code)]
+        return graph
+
+    def reach(self, *starts: Piece | Symbol) -> list[Piece]:
+        """Some code, and all that it may run."""
+        found = dict.fromkeys(starts)
+        waiting = list(found)
+        while waiting:
+            fresh = [callee for callee in self._call_graph.get(waiting.pop(), ()) if callee not in found]
+            found.update(dict.fromkeys(fresh))
+            waiting += fresh
+        return [piece for piece in found if isinstance(piece, Piece)]
+
+    def effects(self, *starts: Piece | Symbol) -> set[Symbol]:
+        """The variables that some code may assign to, and the built-ins that it may call which act."""
+        return {
+            symbol
+            for piece in self.reach(*starts)
+            for name, symbol in self.references(piece)
+            if name in piece.outline.targets or (isinstance(symbol, Signature) and symbol.acts)
+        }
