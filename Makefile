@@ -16,10 +16,12 @@ test: .venv/test/installed
 test-all: test
 	.venv/test/bin/pytest -q -n auto -m slow
 
-# The `cc` extra is a large download, so it comes only where no C compiler is found.
+# The `cc` extra is a large download, so it comes only where no C compiler works.
 .venv/run/installed: pyproject.toml
 	$(PYTHON) -m venv .venv/run
-	.venv/run/bin/pip install --quiet --editable ".$$(command -v cc >/dev/null || echo '[cc]')"
+	.venv/run/bin/pip install --quiet --editable .
+	.venv/run/bin/rulekit simulate pig -n 1 --backend native >/dev/null 2>&1 \
+		|| .venv/run/bin/pip install --quiet --editable ".[cc]"
 	touch $@
 
 .venv/test/installed: pyproject.toml

@@ -4,15 +4,11 @@ import os
 import subprocess
 import sys
 
-from rulekit.adapters.recognising import is_rules
-from rulekit.document.limits import MAX_BYTES
+from rulekit.adapters.recognising import is_rules, text_of
 
 
 def _is_other_file(argument: str) -> bool:
-    if not os.path.isfile(argument):
-        return False
-    with open(argument, encoding="utf-8", errors="replace") as file:
-        return not is_rules(argument, file.read(MAX_BYTES))
+    return os.path.isfile(argument) and not is_rules(argument, text_of(argument))
 
 
 def main(arguments: list[str]) -> int:

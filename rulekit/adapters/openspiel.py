@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rulekit.adapters.common import GameLike, as_game, is_rescaled, rewards
+from rulekit.adapters.lengths import most_choices
 from rulekit.adapters.tensors import Encoder
 from rulekit.diagnostics.extras import needing
 from rulekit.engine.access import machine_of, rules_of
@@ -81,7 +82,7 @@ def _describe(game: Game) -> tuple[Any, Any]:
         min_utility=low,
         max_utility=high,
         utility_sum=total,
-        max_game_length=min(rules_of(game).model.action_limit, _LONGEST),
+        max_game_length=min(most_choices(game), _LONGEST),
     )
     return kind, info
 
@@ -107,7 +108,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
     def max_chance_nodes_in_history(self) -> int:
         return _LONGEST if rules_of(self._game).program.outcomes else 0
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer | None":
         # With no type, OpenSpiel passes the params in its place.
         if isinstance(iig_obs_type, dict):
             iig_obs_type, params = None, iig_obs_type
@@ -117,7 +118,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             return _Observer(self._encoder)
         own = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if not iig_obs_type.public_info or (rules_of(self._game).program.has_secrets and not own):
-            raise ValueError("an observer sees what one seat sees: public_info=True and private_info=SINGLE_PLAYER")
+            return None  # which is how OpenSpiel's own games say that they have no such observer
         return _Observer(None if iig_obs_type.perfect_recall else self._encoder)
 
     def __reduce__(self) -> tuple[Any, ...]:

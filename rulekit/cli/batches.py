@@ -20,7 +20,6 @@ from rulekit.cli.output import (
     Failure,
     check_target,
     complain,
-    mute,
     remark,
     show_diagnostics,
     writing,
@@ -85,6 +84,9 @@ def play(work: Work[Batch], csv: Path | None) -> int:
         try:
             with writing(csv) as file:
                 keep_playing(work.writer(file))
+        except BrokenPipeError:  # the rows go to a reader that has seen enough
+            if not work.played():
+                raise
         except Failure as failure:
             complain(str(failure))
             if not status:
@@ -123,15 +125,3 @@ def show_fault(run: "Run", label: str | None = None) -> None:
         show_diagnostics([fault], sys.stderr)
         again = options.command_line("run", run.game, run.seed, run.lineup.seated(index), "--index", str(index))
         remark(f"This happened in game {index}{f' of {label}' if label else ''}. To see it: {again}")
-
-
-def say_then_write(say_results: Callable[[], None], write_page: Callable[[], None]) -> None:
-    """A reader that has gone, as after `| head`, is no reason to lose the page."""
-    try:
-        say_results()
-        sys.stdout.flush()
-    except BrokenPipeError:
-        mute()
-        write_page()
-        raise
-    write_page()

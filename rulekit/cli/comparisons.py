@@ -1,6 +1,5 @@
 """What `compare` and `sweep` share: playing the runs, and writing the result."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ from rulekit.cli.output import (
     say_json,
     write_file,
 )
+from rulekit.diagnostics.shell import shell_line
 
 if TYPE_CHECKING:
     from rulekit.analysis.compare.comparison import Comparison
@@ -68,7 +68,8 @@ def conduct(comparison: "Comparison", words: list[str], as_json: bool, csv: Path
         lambda file: PairedRowWriter(runs, labels, file).add,
     )
     status = batches.play(work, csv)
-    batches.say_then_write(lambda: _say_results(comparison, as_json), lambda: _write_page(comparison, words, html))
+    _say_results(comparison, as_json)
+    _write_page(comparison, words, html)
     raise typer.Exit(status or (FAULT if any(run.first_fault() for run in runs) else 0))
 
 
@@ -87,5 +88,5 @@ def _write_page(comparison: "Comparison", words: list[str], path: Path | None) -
     elif path:
         from rulekit.report.comparison import comparison_page
 
-        again = shlex.join(["rulekit", *words, "--seed", str(first.seed), "-n", str(first.games), "--html", path.name])
+        again = shell_line(["rulekit", *words, "--seed", str(first.seed), "-n", str(first.games), "--html", path.name])
         write_file(path, comparison_page(comparison.runs, comparison.labels, comparison.document(), again))

@@ -1,17 +1,19 @@
 """The options that commands share."""
 
-import shlex
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulekit.cli.output import USAGE, Failure, expect_json
+from rulekit.cli.output import USAGE, Failure, expect_json, remark
+from rulekit.diagnostics.shell import shell_line
 from rulekit.engine.access import rules_of
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
+    from rulekit.engine.rules import Rules
 
 
 class BackendChoice(StrEnum):
@@ -74,7 +76,32 @@ def open_game(name: str, players: int | None, sets: list[str] | None, backend: B
     from rulekit.engine.game import Game
     from rulekit.engine.rules import Rules, Setting
 
-    return Game(Rules(Setting(name, players, assignments(sets)), backend.value))
+    rules = Rules(Setting(name, players, assignments(sets)), backend.value)
+    _mention_warnings(rules)
+    return Game(rules)
+
+
+# The texts of the games that were looked at, since a sweep opens one many times.
+_looked_at: set[tuple[str | bytes, ...]] = set()
+
+
+def _mention_warnings(rules: "Rules") -> None:
+    """Someone who never runs `validate` would take the figures of a game that is not the one they meant."""
+    from rulekit.document import bundled_games
+
+    game, files = rules.setting.game, rules.setting.files
+    path, key = files.find(game), (os.path.abspath(game), *files.texts.values())
+    if key in _looked_at or (path != game and game in bundled_games()):
+        return
+    _looked_at.add(key)
+    from rulekit.checks.validation import warnings_in
+
+    if found := warnings_in(rules.document, path, rules.program.players, rules.set_params):
+        first, command = found[0], shell_line(["rulekit", "validate", game])
+        text = (
+            f"`{game}` has warnings, which `{command}` lists. {first.file}:{first.line}: {first.message}. {first.hint}"
+        )
+        remark("note: " + " ".join(text.split()))
 
 
 def seat_named(text: str | None, players: int) -> int | None:
@@ -93,4 +120,4 @@ def command_line(command: str, game: "Game", seed: int, bots: list[str], *more: 
         words += ["--set", f"{name}={value}"]
     if set(bots) != {"random"}:
         words += ["--bots", ",".join(bots if len(set(bots)) > 1 else bots[:1])]
-    return shlex.join([*words, "--seed", str(seed), *more])
+    return shell_line([*words, "--seed", str(seed), *more])

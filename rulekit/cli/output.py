@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
 from rulekit.analysis.results import FORMAT
+from rulekit.cli.process import in_color, reader_has_gone
 from rulekit.diagnostics import Diagnostic, printable
 from rulekit.diagnostics.text import render
 
@@ -69,7 +72,7 @@ def say_failure_as_json(message: str, diagnostics: Iterable[Diagnostic]) -> None
 
 def show_diagnostics(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
     sys.stdout.flush()
-    color = stream.isatty() and not os.environ.get("NO_COLOR")
+    color = in_color(stream)
     for diagnostic in diagnostics:
         print(f"{render(diagnostic, color)}\n", file=stream)
 
@@ -100,34 +103,77 @@ def check_target(path: Path, kept: Iterable[str]) -> None:
     if os.path.isdir(whole) or not os.path.isdir(whole.parent):
         why = "it is a folder" if os.path.isdir(whole) else "its folder does not exist"
         raise Failure(USAGE, f"cannot write `{path}`: {why}. Name a file in a folder that exists.")
+    _spare_designers_work(path)
+
+
+def _spare_designers_work(path: Path) -> None:
+    if os.path.isfile(path) and _descriptor(path) is None:
+        from rulekit.adapters.recognising import designers_work, text_of
+
+        with suppress(OSError):
+            if what := designers_work(os.path.realpath(path), text_of(os.fspath(path))):
+                raise Failure(USAGE, f"cannot write `{path}`: it is {what}. Name another file, or delete it first.")
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file of this process that a name such as `/dev/stdout` means, wherever the shell has pointed it."""
+    named = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,6})", os.path.abspath(path))
+    for number in [int(named[1])] if named else [1, 2]:
+        with suppress(OSError, ValueError):
+            status = os.stat(path)
+            if status.st_ino and os.path.samestat(status, os.fstat(number)):
+                return number
+    return None
 
 
 def write_file(path: Path, text: str) -> None:
     """Writes a whole file, and says so."""
-    with writing(path) as file:
-        file.write(text)
-    remark(f"Wrote {path}.")
+    with suppress(BrokenPipeError):
+        with writing(path) as file:
+            file.write(text)
+        remark(f"Wrote {path}.")
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
-    """A text file that takes the place of any old one only when it is complete."""
-    target = Path(os.path.realpath(path))
-    direct = os.path.exists(path) and not os.path.isfile(path)
-    draft = path if direct else target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    """A text file that takes the place of any old one only when it is complete. A stream is added to."""
+    _spare_designers_work(path)
+    number = _descriptor(path)
+    is_stream = number is not None or (os.path.exists(path) and not os.path.isfile(path))
+    sys.stdout.flush()
     try:
-        with open(draft, "w", encoding="utf-8", errors="replace", newline="") as file:
+        with (
+            nullcontext(path if number is None else os.dup(number)) if is_stream else _draft_of(path) as target,
+            open(target, "w", encoding="utf-8", errors="replace", newline="") as file,
+        ):
             yield file
-        if not direct:
-            draft.replace(target)
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_stream and reader_has_gone(error):
+            raise BrokenPipeError from None
         wrong_path = isinstance(error, FileNotFoundError | IsADirectoryError | NotADirectoryError)
         hint = "Name a file in a folder that exists." if wrong_path else "Any earlier file of that name is unchanged."
         message = f"cannot write `{path}`: {(error.strerror or str(error)).lower()}. {hint}"
         raise Failure(USAGE if wrong_path else NO_MEANS, message) from None
-    finally:
-        if not direct:
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """An empty file that is as private as the old one, and replaces it if the block ends well."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    old = target.stat() if target.exists() else None
+    try:
+        draft.unlink(missing_ok=True)
+        draft.touch(0o600 if old else 0o666, exist_ok=False)
+        yield draft
+        if old:
+            with suppress(OSError, AttributeError):
+                os.chown(draft, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
+            # What the old file's group could do is not for another group.
+            strangers = 0 if draft.stat().st_gid == old.st_gid else stat.S_IRWXG
             with suppress(OSError):
-                draft.unlink()
+                draft.chmod(stat.S_IMODE(old.st_mode) & ~strangers)
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -44,6 +44,7 @@ class Server(LanguageServer):
         self.checks: dict[str, asyncio.Task[Checked]] = {}
         # Checks take turns on one thread, so that completion need not wait for them.
         self.checker = ThreadPoolExecutor(1)
+        self.was_shut_down = self.was_told_to_exit = False
 
     def width(self, text: str) -> int:
         return int(self.workspace.position_codec.client_num_units(text))
@@ -121,6 +122,16 @@ class Server(LanguageServer):
 
 
 server = Server()
+
+
+@server.feature(types.SHUTDOWN)
+def _shut_down(params: None) -> None:
+    server.was_shut_down = True
+
+
+@server.feature(types.EXIT)
+def _exit(params: None) -> None:
+    server.was_told_to_exit = True
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_OPEN)

@@ -160,8 +160,19 @@ def test_the_environment_for_learners_works(load):
 
 def test_an_observer_that_would_show_too_much_is_refused(load):
     public = pyspiel.IIGObservationType(perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE)
-    with pytest.raises(ValueError, match="one seat"):
-        observation.make_observation(openspiel.load(load("kuhn_poker")), public)
+    assert observation.make_observation(openspiel.load(load("kuhn_poker")), public) is None
+
+
+def test_openspiel_writes_a_playthrough(load):
+    from open_spiel.python.algorithms import generate_playthrough
+
+    name = openspiel.load(load("kuhn_poker")).get_type().short_name
+    assert "IsTerminal() = True" in generate_playthrough.playthrough(name, None, seed=1)
+
+
+@pytest.mark.parametrize(("name", "length"), [("tic_tac_toe", 9), ("kuhn_poker", 3), ("pig", 100_000)])
+def test_a_small_game_states_its_true_length(load, name, length):
+    assert openspiel.load(load(name)).max_game_length() == length
 
 
 def test_an_illegal_action_changes_nothing(load):

@@ -1,5 +1,6 @@
 """What is shipped, and how rulekit meets shells, hooks and missing extras."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -10,6 +11,9 @@ from pathlib import Path
 import pytest
 import yaml
 from support import ROOT, cli
+
+from rulekit.diagnostics import extras
+from rulekit.diagnostics.shell import shell_line
 
 
 def python(*arguments, cwd=None):
@@ -32,7 +36,7 @@ def test_the_wheel_holds_every_file_that_is_read_at_run_time(tmp_path):
 
 
 def advice(extra):
-    return f'needs the extra `{extra}`: run `pip install ".[{extra}]"` in rulekit\'s folder.'
+    return f"needs the extra `{extra}`: {extras.how_to_install(extra)}."
 
 
 @pytest.mark.parametrize(("extra", "module"), [("pettingzoo", "pettingzoo"), ("openspiel", "pyspiel")])
@@ -89,3 +93,57 @@ def test_the_hook_checks_rules_and_passes_over_other_yaml(tmp_path):
     for count, status, said in ((4, 0, ""), (5, 0, "good.yaml: ok"), (6, 1, "bad.yaml: 1 error")):
         done = python(*entry, "--strict", *[*files][:count], cwd=tmp_path)
         assert (done.returncode, done.stderr, done.stdout.rstrip().rpartition("\n")[2]) == (status, "", said)
+
+
+BROKEN = "rulekit: 1\nturn: win(mee)\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("g.yaml", BROKEN.encode("utf-16")),
+        ("g.yaml", BROKEN.encode("utf-16-be")),
+        ("g.yaml", BROKEN.replace("\n", "\r").encode()),
+        ("g.yaml", b"{turn: win(mee), rulekit: 1}"),
+        ("g.yaml", b"{turn: [}, rulekit: 1}"),
+        ("g.yaml", b"  rulekit: 1\n  turn: win(mee)"),
+        ("g.json", b'{\n\t"rulekit": 1,\n\t"turn": "win(mee)"\n}'),
+    ],
+)
+def test_the_hook_knows_rules_however_they_are_saved(name, content, tmp_path, monkeypatch):
+    from rulekit.adapters import hook
+
+    assert "json" in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["types_or"]
+    (tmp_path / name).write_bytes(content)
+    (tmp_path / "package.json").write_text('{"dependencies": {"rulekit": "1"}}')
+    monkeypatch.setattr(subprocess, "call", lambda words: words[5:])
+    assert hook.main([str(tmp_path / name), str(tmp_path / "package.json")]) == [str(tmp_path / name)]
+
+
+@pytest.mark.parametrize(
+    ("mark", "installer", "start"),
+    [
+        ("uv-receipt.toml", "uv", "uv tool install --force SOURCE[cc,lsp]"),
+        ("pipx_metadata.json", "pip", "pipx install --force SOURCE[cc,lsp]"),
+        ("pyvenv.cfg", "uv", "uv pip install --python PYTHON SOURCE[lsp]"),
+        ("pyvenv.cfg", "pip", "PYTHON -m pip install SOURCE[lsp]"),
+    ],
+)
+def test_the_hint_for_an_extra_fits_the_installation(mark, installer, start, tmp_path, monkeypatch):
+    (tmp_path / mark).touch()
+    records = {"INSTALLER": f"{installer}\n", "direct_url.json": json.dumps({"url": tmp_path.as_uri()})}
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(extras, "_record", records.get)
+    monkeypatch.setattr(extras, "_is_installed", lambda module: module == "ziglang")
+    words = [word.replace("SOURCE", str(tmp_path)).replace("PYTHON", sys.executable) for word in start.split()]
+    assert extras.how_to_install("lsp") == f"run `{shell_line(words)}`"
+
+
+@pytest.mark.parametrize(("methods", "status"), [(["shutdown", "exit"], 0), (["exit"], 1)])
+def test_the_editor_server_says_whether_it_was_shut_down(methods, status):
+    messages = [{"id": 1, "method": "initialize", "params": {"capabilities": {}, "processId": None}}]
+    messages += [{"method": method} | ({"id": 2} if method == "shutdown" else {}) for method in methods]
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    typed = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    done = subprocess.run([sys.executable, "-m", "rulekit", "lsp"], input=typed, capture_output=True, timeout=300)
+    assert (done.returncode, done.stderr) == (status, b"")

@@ -5,12 +5,16 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache, partial
+from hashlib import sha256
 from importlib.metadata import version
+from pathlib import Path
 from threading import Thread
 from typing import Any
 from uuid import uuid4
 
+import rulekit
 from rulekit.analysis.workers.batches import Job, Played, Workers
 from rulekit.analysis.workers.parcels import Parcel
 from rulekit.backends.native import NativeUnavailable
@@ -22,6 +26,7 @@ from rulekit.diagnostics.notices import notice
 # How long to wait: for a connection, for an answer from the scheduler, and for a cluster to have a worker.
 _CONNECT_SECONDS, _SILENT_SECONDS, _EMPTY_SECONDS = 4, 60, 60
 _ADDRESS = re.compile(r"((tcp|tls|ws|wss|ucx)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})/?")
+_CODE = (".py", ".c", ".h", ".lark")
 
 
 class BadAddress(ValueError):
@@ -77,6 +82,7 @@ class Cluster(Workers):
         self._client = _connect(cluster) if self._own else cluster
         self._parcel = Parcel.of(job, job.lineup.rules.wanted)
         self._name, self._futures = f"rulekit-{uuid4().hex}", dict[int, Any]()
+        self._interpreted = False
         self._counted = self._staffed = time.monotonic()
         try:
             with self._failures():
@@ -116,7 +122,12 @@ class Cluster(Workers):
             raise _explained(error)
         if isinstance(answer, str):
             raise ClusterError(f"a worker of the cluster cannot play: {answer}")
-        return answer
+        if answer.backend == "interpreter" and self._parcel.backend == "auto":
+            self._interpreted = True
+            advice = "Its log says why. With `--backend native`, such a worker stops the run."
+            notice(f"A worker of the cluster has no working C compiler, and uses the much slower interpreter. {advice}")
+        # The run reports the back end of its last batch, which must not hide a slow one.
+        return replace(answer, backend="interpreter") if self._interpreted else answer
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
@@ -151,7 +162,11 @@ def _explained(error: BaseException) -> BaseException:
 
 @cache
 def _version() -> str:
-    return version("rulekit-games")
+    """The release, with a digest of the code: two checkouts of one release may play different games."""
+    digest, package = sha256(), Path(rulekit.__file__).parent
+    for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*") if path.suffix in _CODE):
+        digest.update((package / name).read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('rulekit-games')} ({digest.hexdigest()[:8]})"
 
 
 def _play(wanted: str, parcel: Parcel, first: int, count: int) -> Played | str:

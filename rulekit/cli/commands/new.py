@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 from contextlib import suppress
 from pathlib import Path
 from textwrap import wrap
@@ -14,6 +13,7 @@ import typer
 from rulekit.cli import options
 from rulekit.cli.output import NO_MEANS, USAGE, Failure, say
 from rulekit.diagnostics import Reporter, printable
+from rulekit.diagnostics.shell import shell_line
 
 _SCHEMA = "rulekit.schema.json"
 
@@ -82,7 +82,7 @@ def command(
     steps = [["validate", str(file)], ["run", str(file)], ["simulate", str(file)]]
     if extends is not None:
         steps[1:] = [["show", str(file), "--diff"], ["compare", extends, str(file)]]
-    say("Edit the rules, and then try:\n" + "\n".join(f"  rulekit {shlex.join(step)}" for step in steps))
+    say("Edit the rules, and then try:\n" + "\n".join(f"  rulekit {shell_line(step)}" for step in steps))
 
 
 def _create(path: Path, content: bytes) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rulekit.cli import options
-from rulekit.cli.output import FAULT, INTERRUPTED, Failure, complain, mute, remark, say, say_json, show_diagnostics
+from rulekit.cli.output import FAULT, INTERRUPTED, Failure, complain, remark, say, say_json, show_diagnostics
 from rulekit.engine.access import drop_witness, rules_of
 
 if TYPE_CHECKING:
@@ -69,11 +69,9 @@ def play(match: "Match", state: "State", streams: list[int], head: dict[str, Any
     match.state = state
     try:
         status = _tell(match, streams, head)
-    except BrokenPipeError:
-        if match.people or not match.save:
-            raise
-        mute()  # nobody reads on, but the file is to hold the whole game
-        status = _tell(match, streams, head)
+    except SystemExit:
+        drop_witness(match.state)  # the process is told to end, maybe halfway through a step
+        raise
     finally:
         if match.save:
             try:
@@ -81,6 +79,8 @@ def play(match: "Match", state: "State", streams: list[int], head: dict[str, Any
             except Failure as failure:
                 complain(str(failure))
                 status = failure.status
+            except BrokenPipeError:
+                pass
             else:
                 more = "" if match.state.over else f" To play on: {playing_on(match.save, match.lineup.names)}"
                 remark(f"Wrote {match.save}.{more}")

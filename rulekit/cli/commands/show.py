@@ -1,6 +1,5 @@
 """`rulekit show`."""
 
-import os
 import sys
 from typing import Annotated
 
@@ -8,6 +7,7 @@ import typer
 
 from rulekit.cli import options
 from rulekit.cli.output import remark, say
+from rulekit.cli.process import in_color
 from rulekit.diagnostics import Reporter, RulesError, printable
 
 _COLORS = {"+": "32", "-": "31"}
@@ -36,7 +36,7 @@ def command(
     elif document.base is None:
         remark(f"`{game}` extends no other game, so there is nothing to compare it with.")
     elif text := diff(document):
-        color = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        color = in_color(sys.stdout)
         for line in printable(text).rstrip("\n").split("\n"):
             print(f"\x1b[{_COLORS[line[0]]}m{line}\x1b[0m" if color and line[:1] in _COLORS else line)
     else:

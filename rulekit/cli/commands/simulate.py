@@ -64,7 +64,8 @@ def command(
         if as_json and early.exit_code == INTERRUPTED:
             say_json(run.document())
         raise
-    batches.say_then_write(lambda: _say_results(run, as_json), lambda: _write_page(run, html))
+    _say_results(run, as_json)
+    _write_page(run, html)
     raise typer.Exit(status or (FAULT if run.first_fault() else 0))
 
 

@@ -1,6 +1,5 @@
 """`rulekit test`."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,6 +10,7 @@ from rulekit.cli.output import FAULT, INTERRUPTED, USAGE, Failure, remark, say, 
 from rulekit.cli.terminal.progress import progress_bar
 from rulekit.diagnostics import did_you_mean
 from rulekit.diagnostics.formats import as_json as diagnostic_json
+from rulekit.diagnostics.shell import shell_line
 from rulekit.engine.access import rules_of
 
 if TYPE_CHECKING:
@@ -149,4 +149,4 @@ def _save(findings: "list[Finding]", folder: Path) -> None:
             taken.add(name)
             with writing(path := folder / f"{name}.json") as file:
                 file.write(Replay.of(finding.state).text())
-            remark(f"Saved. To see that game: rulekit replay {shlex.quote(str(path))}")
+            remark(f"Saved. To see that game: {shell_line(['rulekit', 'replay', str(path)])}")

@@ -45,7 +45,7 @@ def outside_run(document):
     return {key: value for key, value in document.items() if key != "run"}
 
 
-def test_a_cluster_plays_the_same_games():
+def test_a_cluster_plays_the_same_games(capsys):
     """These share a test, since a cluster is slow to start."""
     game = game_from(GAME, "native")
     with local_cluster(2) as cluster, distributed.Client(cluster) as client:
@@ -73,10 +73,27 @@ def test_a_cluster_plays_the_same_games():
         with pytest.raises(clusters.ClusterError, match="native code only"):
             rulekit.simulate(game_from(GAME, "interpreter"), 40, 1, bots="mcts", cluster=client)
 
+        # One worker of the two loses its compiler, and then gets it back.
+        client.wait_for_workers(2)
+        lame = min(client.nthreads())
+        client.run(lambda: os.environ.update(CC="no-such-compiler"), workers=[lame])
+        mixed = rulekit.simulate(game_from(GAME, "auto"), 3000, 1, cluster=client)
+        assert mixed["run"]["backend"] == "interpreter"
+        assert "A worker of the cluster has no working C compiler" in capsys.readouterr().err
+        client.run(lambda: os.environ.pop("CC"), workers=[lame])
+
         done = cli("simulate", "pig", "-n", 5000, "--seed", 1, "--json", "--cluster", cluster.scheduler_address)
         assert done.returncode == 0
         assert outside_run(json.loads(done.stdout)) == outside_run(rulekit.simulate("pig", 5000, 1))
         assert client.status == "running"
+
+
+def test_a_worker_with_other_code_of_the_same_release_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "__init__.py").write_text("# another checkout")
+    ours = clusters._version()
+    monkeypatch.setattr(rulekit, "__file__", str(tmp_path / "__init__.py"))
+    monkeypatch.setattr(clusters, "_version", clusters._version.__wrapped__)
+    assert "Install the same version" in clusters._play(ours, None, 0, 1)
 
 
 def test_a_cluster_without_workers_does_not_hang(monkeypatch):

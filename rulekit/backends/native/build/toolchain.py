@@ -1,10 +1,10 @@
-"""Finds a C compiler and runs it."""
+"""Finds the C compilers, and runs one after another until one gives a library that loads."""
 
+import _ctypes
+import ctypes
 import os
 import platform
-import shlex
 import shutil
-import signal
 import subprocess
 import sys
 from contextlib import suppress
@@ -13,19 +13,38 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+from rulekit.backends.native.build.children import started
 from rulekit.diagnostics.extras import how_to_install
+from rulekit.diagnostics.notices import notice
+from rulekit.diagnostics.shell import shell_line, shell_words
 
-HOW_TO_GET_SPEED = f"For native speed, install a C compiler such as gcc or clang, or {how_to_install('cc')}."
 # Beyond this, the second level of optimisation would take longer than most runs save by it.
 _MANY_STATEMENTS = 15_000
 _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-w")
+# Seconds: for a build, for the work that zig does once on a machine, and until the user is told of that work.
+_BUILD_SECONDS, _PREPARING_SECONDS, _SILENT_SECONDS = 180, 3600, 3
+
+Command = tuple[str, ...]
+# In this process: the compilers that failed where another worked, and those that are ready to build.
+_failed: set[Command] = set()
+_prepared: set[Command] = set()
 
 
 class NativeUnavailable(Exception):
     """Native code cannot be built or loaded on this machine."""
 
     def __init__(self, why: str) -> None:
-        super().__init__(f"{why}. {HOW_TO_GET_SPEED}")
+        super().__init__(f"{why}. For native speed, {_advice()}.")
+
+
+class _Failed(Exception):
+    """One compiler gave no library."""
+
+
+def _advice() -> str:
+    if os.environ.get("CC", "").strip():
+        return f"correct CC, or unset it and {how_to_install('cc')}"
+    return f"{how_to_install('cc')}, which brings a C compiler"
 
 
 @cache
@@ -40,57 +59,85 @@ def _processor_flags() -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class Compiler:
-    command: tuple[str, ...]
-    # Changes when the compiler does.
+    # Each one that was found, in the order in which they are tried.
+    commands: tuple[Command, ...]
+    # Changes when any of them does.
     stamp: str
+
+    @property
+    def command(self) -> Command:
+        return self.commands[0]
 
     def flags(self, source: str) -> tuple[str, ...]:
         level = ["-O1", "-ftree-vectorize"] if source.count(";") > _MANY_STATEMENTS else ["-O2"]
         try:
-            extra = tuple(shlex.split(os.environ.get("RULEKIT_CFLAGS", "")))
+            extra = shell_words(os.environ.get("RULEKIT_CFLAGS", ""))
         except ValueError:
             raise NativeUnavailable("RULEKIT_CFLAGS has a quote that is not closed") from None
-        depth = ["-fbracket-depth=4096"] if "ziglang" in self.command else []
-        return *level, *_FLAGS, *depth, *_processor_flags(), *extra
+        return *level, *_FLAGS, *_processor_flags(), *extra
 
     def build(self, source: Path, flags: tuple[str, ...], output: Path) -> None:
-        name, seconds = shlex.join(self.command), _timeout()
-        try:
-            process = subprocess.Popen(
-                [*self.command, *flags, "-o", str(output), str(source), "-lm"],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                cwd=source.parent,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise NativeUnavailable(f"The C compiler `{name}` cannot be started: {error.strerror}") from None
-        with process:
+        reasons: dict[Command, str] = {}
+        waiting = sorted(self.commands, key=_failed.__contains__)
+        for command in waiting:
             try:
-                said = process.communicate(timeout=seconds)[0].decode(errors="replace").strip()
-            except subprocess.TimeoutExpired:
-                raise NativeUnavailable(f"The C compiler `{name}` did not finish in {seconds:g} s") from None
-            finally:
-                if process.returncode is None:
-                    _kill(process)
-        if process.returncode or not output.exists():
-            reason = next((line for line in said.splitlines() if "error" in line), said.partition("\n")[0])[:300]
-            raise NativeUnavailable(f"The C compiler `{name}` failed" + (f": {reason}" if reason else ""))
+                _build(command, source, flags, output)
+                if command != waiting[-1]:
+                    _try_loading(output)
+            except _Failed as failure:
+                reasons[command] = f"The C compiler `{shell_line(command)}` {failure}"
+                output.unlink(missing_ok=True)
+            else:
+                _failed.update(reasons)
+                return
+        raise NativeUnavailable(". ".join(reasons.values()))
 
 
-def _timeout() -> float:
+def _build(command: Command, source: Path, flags: tuple[str, ...], output: Path) -> None:
+    if "ziglang" in command or Path(command[0]).stem == "zig":
+        command = *command, "-fbracket-depth=4096"
+        if command not in _prepared:
+            # A tiny file takes that work on itself, so that the limit on a build holds for the game alone.
+            tiny = source.with_name("first.c")
+            tiny.write_text("int first;\n", encoding="ascii")
+            why = "The C compiler is preparing itself, which it does only once. On Windows this can take five minutes."
+            _run((*command, *flags), tiny, tiny.with_suffix(".so"), _timeout(_PREPARING_SECONDS), why)
+            _prepared.add(command)
+    _run((*command, *flags), source, output, _timeout(_BUILD_SECONDS))
+
+
+def _run(command: Command, source: Path, output: Path, seconds: float, why_slow: str = "") -> None:
+    try:
+        with started([*command, "-o", str(output), str(source), "-lm"], source.parent) as process:
+            if why_slow and seconds > _SILENT_SECONDS:
+                try:
+                    process.communicate(timeout=_SILENT_SECONDS)
+                except subprocess.TimeoutExpired:
+                    notice(why_slow)
+            said = process.communicate(timeout=seconds)[0].decode(errors="replace").strip()
+    except subprocess.TimeoutExpired:
+        raise _Failed(f"did not finish in {seconds:g} s") from None
+    except OSError as error:
+        raise _Failed(f"cannot be started: {error.strerror}") from None
+    if process.returncode or not output.exists():
+        reason = next((line for line in said.splitlines() if "error" in line), said.partition("\n")[0])[:300]
+        raise _Failed("failed" + (f": {reason.rstrip('.')}" if reason else ""))
+
+
+def _try_loading(library: Path) -> None:
+    """A compiler for another processor, such as a 32-bit MinGW, ends well and is of no use."""
+    try:
+        handle = ctypes.CDLL(str(library))._handle  # noqa: SLF001
+    except OSError:
+        raise _Failed("wrote a library that cannot be loaded") from None
+    getattr(_ctypes, "FreeLibrary" if os.name == "nt" else "dlclose")(handle)
+
+
+def _timeout(default: float) -> float:
     with suppress(ValueError):
-        if 0 < (seconds := float(os.environ.get("RULEKIT_CC_TIMEOUT") or 180)) <= 86_400:
+        if 0 < (seconds := float(os.environ.get("RULEKIT_CC_TIMEOUT") or default)) <= 86_400:
             return seconds
     raise NativeUnavailable("RULEKIT_CC_TIMEOUT must be a number of seconds, up to 86400")
-
-
-def _kill(process: "subprocess.Popen[bytes]") -> None:
-    """Ends a compiler, with the programs that it started."""
-    with suppress(OSError, AttributeError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
 
 
 def _stamp(path: str) -> str:
@@ -98,19 +145,32 @@ def _stamp(path: str) -> str:
     return f"{os.path.realpath(path)} {status.st_size} {status.st_mtime_ns}"
 
 
+@cache
+def _is_stand_in(path: str) -> bool:
+    """On a Mac without developer tools, `/usr/bin/cc` only opens a window that offers to install them."""
+    if platform.system() != "Darwin" or not path.startswith("/usr/bin/"):
+        return False
+    with suppress(OSError, subprocess.TimeoutExpired):
+        return subprocess.run(["/usr/bin/xcode-select", "-p"], capture_output=True, timeout=10).returncode != 0
+    return False
+
+
 def find_compiler() -> Compiler:
-    """`$CC` if it is set; otherwise `cc`, `gcc`, `clang`, or the `ziglang` package."""
+    """`$CC` alone if it is set; otherwise `cc`, `gcc`, `clang` and the `ziglang` package."""
     if wanted := os.environ.get("CC", "").strip():
-        try:
-            name, *arguments = shlex.split(wanted)
-        except ValueError:
-            name, arguments = wanted, []
+        name, arguments = wanted, list[str]()
+        if not shutil.which(wanted):  # a path with spaces needs no quotes
+            with suppress(ValueError):
+                name, *arguments = shell_words(wanted)
         if path := shutil.which(name):
-            return Compiler((os.path.abspath(path), *arguments), _stamp(path))
+            return Compiler(((os.path.abspath(path), *arguments),), _stamp(path))
         raise NativeUnavailable(f"The C compiler `{wanted}`, which CC names, was not found")
+    found: dict[str, Command] = {}
     for name in ("cc", "gcc", "clang"):
-        if path := shutil.which(name):
-            return Compiler((os.path.abspath(path),), _stamp(path))
+        if (path := shutil.which(name)) and not _is_stand_in(path):
+            found.setdefault(_stamp(path), (os.path.abspath(path),))
     if (zig := find_spec("ziglang")) and zig.origin:
-        return Compiler((sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline"), _stamp(zig.origin))
-    raise NativeUnavailable("No C compiler was found")
+        found[_stamp(zig.origin)] = sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline"
+    if not found:
+        raise NativeUnavailable("No C compiler was found")
+    return Compiler(tuple(found.values()), "\n".join(found))

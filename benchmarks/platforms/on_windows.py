@@ -1,0 +1,82 @@
+"""What only Windows can show: its code page, pipes, shell, console and processes. Run it with Python for Windows."""
+
+import ctypes
+import msvcrt
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import chdir
+from pathlib import Path
+
+RULEKIT = [sys.executable, "-m", "rulekit"]
+
+
+def rulekit(*words, **env):
+    return subprocess.run([*RULEKIT, *words], input="", capture_output=True, encoding="utf-8", env=os.environ | env)
+
+
+def redirected_output_loads_again():
+    Path("g.yaml").write_text("rulekit: 1\nextends: pig\nname: Räv 跳\n", encoding="utf-8")
+    with open("copy.yaml", "wb") as copy:
+        subprocess.run([*RULEKIT, "show", "g.yaml"], stdout=copy, check=True)
+    assert "Räv 跳" in Path("copy.yaml").read_text(encoding="utf-8")
+    assert rulekit("validate", "copy.yaml").returncode == 0
+
+
+def a_closed_pipe_is_quiet_and_keeps_the_status():
+    Path("bad.yaml").write_text("rulekit: 1\nturn: win(mee)\n")
+    for words, status in ("validate bad.yaml", 1), ("run pig", 0):
+        reader, writer = os.pipe()
+        os.close(reader)
+        done = subprocess.run([*RULEKIT, *words.split()], stdout=writer, stderr=subprocess.PIPE)
+        os.close(writer)
+        assert (done.returncode, done.stderr) == (status, b""), done
+
+
+def a_suggested_command_runs_in_cmd():
+    suggested = rulekit("new", "my game.yaml").stdout.partition("  rulekit validate")[2].partition("\n")[0]
+    Path("try.bat").write_text(f'@"{sys.executable}" -m rulekit validate{suggested}')
+    assert b"my game.yaml: ok" in subprocess.run(["cmd", "/c", "try.bat"], capture_output=True).stdout
+
+
+def an_output_replaces_its_own_file_and_no_rules():
+    assert [rulekit("run", "pig", "--save", name).returncode for name in ("a.json", "a.json", "g.yaml")] == [0, 0, 2]
+
+
+def a_stuck_compiler_ends_with_its_children():
+    child = "import time\nwhile True: open(r'{}', 'a').write('.'); time.sleep(0.1)".format(Path("beat").resolve())
+    Path("cc.py").write_text(f"import subprocess, sys\nsubprocess.run([sys.executable, '-c', {child!r}])")
+    cc = f'"{sys.executable}" {Path("cc.py").resolve()}'
+    done = rulekit("simulate", "pig", "--backend", "native", CC=cc, RULEKIT_CC_TIMEOUT="15")
+    assert done.returncode == 3 and "did not finish" in done.stderr, done
+    beats = Path("beat").read_text()
+    time.sleep(2)
+    assert beats and Path("beat").read_text() == beats
+
+
+def the_console_is_told_to_obey_colour_codes():
+    from rulekit.cli.process import in_color
+
+    kernel, mode = ctypes.windll.kernel32, ctypes.c_uint32()
+    kernel.AllocConsole()
+    with open(os.open("CONOUT$", os.O_RDWR), "w") as console:
+        os.environ.pop("NO_COLOR", None)
+        assert in_color(console)
+        kernel.GetConsoleMode(ctypes.c_void_p(msvcrt.get_osfhandle(console.fileno())), ctypes.byref(mode))
+    assert mode.value & 4
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for check in (
+            redirected_output_loads_again,
+            a_closed_pipe_is_quiet_and_keeps_the_status,
+            a_suggested_command_runs_in_cmd,
+            an_output_replaces_its_own_file_and_no_rules,
+            a_stuck_compiler_ends_with_its_children,
+            the_console_is_told_to_obey_colour_codes,
+        ):
+            check()
+            print(f"windows: {check.__name__.replace('_', ' ')}", flush=True)
