@@ -7,6 +7,7 @@ It downloads the dependencies, and takes some minutes.
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -75,9 +76,23 @@ def main(folder):
     reports.append(expect("no compiler on the path", programs, "interpreter", PATH=str(programs)))
     install(folder / "wheel", f"{wheel}[cc]")
     reports.append(expect("no compiler on the path, with the cc extra", programs, "native", PATH=str(programs)))
+    tools = install(folder / "tools", "pre-commit", "pipx", "uv")
+    for name, words in {"uv": ["tool", "install"], "pipx": ["install"]}.items():
+        # The README's line, on a machine whose own compiler fails.
+        own, home = folder / f"{name}-programs", str(folder / name)
+        places = {"UV_TOOL_DIR": home, "UV_TOOL_BIN_DIR": str(own), "PIPX_HOME": home, "PIPX_BIN_DIR": str(own)}
+        run(tools / name, *words, "--python", sys.executable, ".[cc,lsp]", cwd=checkout, **places)
+        (own / "cc").write_text("#!/bin/sh\nexit 1\n")
+        (own / "cc").chmod(0o755)
+        reports.append(expect(f"{name}, with a cc that fails", own, "native", PATH=str(own)))
+        asking = [own / "rulekit", "simulate", "pig", "--cluster", "127.0.0.1:1"]
+        hint = run(*asking, cwd=folder, status=3).stderr.split("`")[-2]
+        run(*shlex.split(hint), cwd=folder, PATH=f"{tools}{os.pathsep}{os.environ['PATH']}", **places)
+        run((own / "rulekit").resolve().with_name("python"), "-c", "import distributed, pygls, ziglang", cwd=folder)
+        print(f"{name}: the hint adds an extra and keeps the others: {hint}")
     if any(report != reports[0] for report in reports):
         sys.exit("the same seed gave different statistics")
-    try_hook(folder, checkout, install(folder / "tools", "pre-commit"))
+    try_hook(folder, checkout, tools)
 
 
 if __name__ == "__main__":
