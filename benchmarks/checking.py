@@ -94,7 +94,8 @@ def past_limits():
     yield "actions", "E531", turn + "  choose pick(a in 1..9999, b in 1..9999)"
     yield "statements, written", "E532", turn + "  me.gold += 1\n" * 200_001
     hands = "decks: {d: {cards: {c: 9}}}\nstate: {Player: {hand: {hand: d}}}\nturn: |\n"
-    yield "statements, generated", "E532", hands + "  draw(d, me.hand, count=2)\n" * 20_000
+    yield "statements, generated", "E532", hands + "  draw(d, me.hand, count=2)\n" * 150_000
+    yield "statements, sums", "E532", turn + "  me.gold += 1\n" * 51_000
     chain = lines("  f{n}: |\n    me.gold += 1\n    f{next}()", 1000)
     yield "call depth", "E533", f"{turn}  f0()\nfunctions:\n{chain}  f1000: pass"
     yield "handfuls", "E534", turn + "  let dice = roll(die, count=50)\ndice: {die: 1..20}"

@@ -94,7 +94,7 @@ class Settings:
         model = build_model(self._document, reporter, None if players is None else int(players), params)
         # Only pictures work out how a part is turned, so nothing else would check that code.
         turned = {part.turned.span: part.turned for part in model.parts if isinstance(part.turned, Code)}
-        compiled = compile_model(model, reporter, Options(probes=tuple(turned.values())))
+        compiled = compile_model(model, reporter, Options(probes=tuple(turned.values())), link=False)
         self.sound &= not reporter.failed
         self.too_large |= any(found.code.startswith("E5") for found in reporter.diagnostics)
         if not self.too_large:

@@ -1,16 +1,13 @@
 """Feed tokens to the LALR parser that Lark makes from grammar.lark."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Any, cast, get_args
+from typing import Any, cast
 
-from lark import Lark, UnexpectedToken
-from lark.lexer import Lexer as LarkLexer
+from lark import UnexpectedToken
 
 from rulekit.document.nodes import Scalar
-from rulekit.language.builder import Builder, piece_of, terminal
+from rulekit.language import tables
+from rulekit.language.builder import piece_of, terminal
 from rulekit.language.limits import MAX_DEPTH, too_deep
 from rulekit.language.narration import text_parts
 from rulekit.language.syntax import Expression
@@ -32,32 +29,10 @@ class Stuck(Exception):
     lexer: Lexer
 
 
-class _FedByHand(LarkLexer):
-    def __init__(self, _configuration: object) -> None:
-        pass
-
-    def lex(self, *_state: object) -> Iterator[Any]:
-        return iter(())
-
-
-@cache
-def grammar(strict: bool = False) -> Lark:
-    """The parser's tables. Each parse has a stack of its own, so threads can share them."""
-    return Lark(
-        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
-        parser="lalr",
-        lexer=_FedByHand,
-        start=list(get_args(Goal)),
-        transformer=Builder(),
-        keep_all_tokens=True,
-        strict=strict,
-    )
-
-
 def read(scalar: Scalar, goal: Goal, start: int, end: int) -> tuple[Any, int]:
     """The syntax tree of `scalar.text[start:end]` and its depth. Raises `Stuck` or `Problem`."""
     lexer = Lexer(scalar, goal, start, end)
-    parser = grammar().parse_interactive("", start=goal)
+    parser = tables.parser().parse_interactive("", start=goal)
     states = parser.parser_state.state_stack
     line: list[Token] = []
     above: list[Token] = []

@@ -15,11 +15,12 @@ from rulekit.model.data import Model, Variable
 from rulekit.model.decks import DeckBuilder
 from rulekit.model.dice import build_die, declare_dice, declare_faces
 from rulekit.model.fields import Reader, declarations, entries, prose
-from rulekit.model.limits import CODE_LINES, Allowance, TooLarge
+from rulekit.model.limits import TooLarge
 from rulekit.model.members import plan_kind
 from rulekit.model.names import BUILT_IN_KINDS
-from rulekit.model.rules import count_lines, read_rules
+from rulekit.model.rules import read_rules
 from rulekit.model.settings import Setting, check_known, declare_choices, plan_param, plan_players
+from rulekit.model.size import check_size
 from rulekit.model.state import State
 
 Declaration = tuple[str, Scalar, Mapping]
@@ -97,7 +98,7 @@ def _take_variables(reader: Reader, root: Mapping) -> set[Mapping]:
 
 def _build(reader: Reader, root: Mapping, players: int | None, wanted: dict[str, Setting]) -> None:
     model, names = reader.model, reader.names
-    count_lines(root, Allowance(CODE_LINES, "lines of code", "E532", "Put what is repeated in a function or a loop."))
+    check_size(root)
     names.functions.update(entries(root.get("functions")))
     params = _take(reader, declarations(root.get("params")))
     kinds = _take_kinds(reader, declarations(root.get("kinds")))

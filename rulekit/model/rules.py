@@ -8,20 +8,10 @@ from rulekit.ir.types import INT_MAX, INT_MIN
 from rulekit.language import parse_signature
 from rulekit.model.data import Assumption, Code, End, Function, Payoff, Phase
 from rulekit.model.fields import PROSE, Reader, child, declarations, entries, prose
-from rulekit.model.limits import METRICS, Allowance
+from rulekit.model.limits import METRICS
 from rulekit.model.members import Binding, bindings, suffix
 from rulekit.model.names import check_name, clash
 from rulekit.model.values import Scope, filled
-
-
-def count_lines(node: Mapping, allowance: Allowance) -> None:
-    """Refuses more lines than could ever be compiled, since parsing them first would take long."""
-    for name, entry in node.entries.items():
-        if isinstance(entry.value, Mapping):
-            count_lines(entry.value, allowance)
-        elif isinstance(entry.value, Scalar) and "\n" in entry.value.text and name not in (*PROSE, "description"):
-            lines = sum(line.lstrip()[:1] not in ("", "#") for line in entry.value.text.split("\n"))
-            allowance.spend(lines, entry.key.span)
 
 
 def read_rules(reader: Reader, root: Mapping) -> None:

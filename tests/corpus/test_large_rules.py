@@ -4,6 +4,7 @@ from corpus.chunks import Chunk, diagnostics_of
 from corpus.conformance import check
 
 from rulekit.compiler import pipeline
+from rulekit.compiler.link import program
 from rulekit.compiler.lower import context
 
 STATE = "state: {game: {x: int, one: {type: int, start: 1}}}\n"
@@ -30,7 +31,7 @@ def test_a_chain_of_calls_has_a_limit():
 
 
 def test_the_number_of_statements_has_a_limit(monkeypatch):
-    for module in (context, pipeline):
+    for module in (context, pipeline, program):
         monkeypatch.setattr(module, "MOST_STATEMENTS", 500)
     assert codes("flow: |\n" + "  x = 1\n" * 100) == []
     assert codes("flow: |\n" + "  x = 1\n" * 600) == ["E532"]

@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from language.snippets import failure, scalar, sketch
 
-from rulekit.language import KEYWORDS, is_name, parse_block, parse_expression, parse_signature, syntax, walk
-from rulekit.language.reader import grammar
+from rulekit.language import KEYWORDS, is_name, parse_block, parse_expression, parse_signature, syntax, tables, walk
 from rulekit.language.words import SOFT_KEYWORDS
 
 EXPRESSIONS = {
@@ -78,7 +77,11 @@ SIGNATURES = {
 
 
 def test_the_grammar_has_no_conflicts():
-    assert grammar(strict=True).options.strict
+    assert tables.built(strict=True).options.strict
+
+
+def test_the_kept_tables_are_those_of_the_grammar():
+    assert tables.is_up_to_date(), "run `python -m rulekit.language.tables`"
 
 
 @pytest.mark.parametrize("code", EXPRESSIONS)

@@ -246,6 +246,7 @@ def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, in
         finally:
             opened.pop()
     elif not routine.finished:
+        routine.recursive = True
         between = cx.open_routines[cx.open_routines.index(routine) :]
         if any(other.collector is not collector for other in between if other.collector):
             raise Problem.at(

@@ -91,6 +91,7 @@ class Routine:
     changes_me: bool = False
     finished: bool = False
     failed: bool = False
+    recursive: bool = False
     guessed: bool = False
 
 
@@ -137,7 +138,7 @@ class Context(Builder, ABC):
         self.later: list[Callable[[], None]] = []
         self._made: dict[Hashable, Any] = {}
         # Work that writes no statement is limited too.
-        self._written, self._budget = 0, MOST_STATEMENTS * 4
+        self.written, self._budget = 0, MOST_STATEMENTS * 4
 
     @abstractmethod
     def value(self, node: syntax.Expression) -> Value:
@@ -158,8 +159,8 @@ class Context(Builder, ABC):
         return self._made.get(key)
 
     def add(self, statement: ir.Statement) -> None:
-        self._written += 1
-        if self._written > MOST_STATEMENTS:
+        self.written += 1
+        if self.written > MOST_STATEMENTS:
             raise TooLarge(self.span)
         super().add(statement)
 
