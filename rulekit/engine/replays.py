@@ -6,18 +6,19 @@ It also holds the text of the rules, so it still opens when the files have chang
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any
 
 from rulekit.diagnostics import printable, span_of
 from rulekit.document import Files, dump
-from rulekit.engine.access import fault_of, find_option, origin_of, play_option, rules_of, witness_of
+from rulekit.engine.access import fault_of, find_option, machine_of, origin_of, play_option, rules_of, witness_of
 from rulekit.engine.faults import IllegalAction
 from rulekit.engine.rules import Rules, Setting
 from rulekit.engine.state import OUTCOMES, State
 from rulekit.engine.witness import MANUAL
+from rulekit.ir.program import DEPTH
 from rulekit.model.settings import as_text
 
 FORMAT = 1
@@ -101,6 +102,7 @@ class Replay:
         A fault of the rules ends the game, and is left for the caller to find in the state.
         """
         state = State(rules, MANUAL)
+        self._fill_in(state, 0)
         yield state
         for number, (who, what) in enumerate(self.steps, 1):
             due = CHANCE if state.player is None else f"p{state.player + 1}"
@@ -112,7 +114,24 @@ class Replay:
                 play_option(state, find_option(state, what))
             except IllegalAction as error:
                 raise Parted(number, str(error)) from None
+            self._fill_in(state, number)
             yield state
+
+    def _fill_in(self, state: State, played: int) -> None:
+        if played < len(self.steps) or self.result:
+            pass_untold_depths(state, (what for _, what in self.steps[played : played + 1]))
+
+
+def pass_untold_depths(state: State, told: Iterable[str]) -> None:
+    """Plays the chance steps that replays and scenarios once lacked, unless one of them is among those `told`."""
+
+    def is_due() -> bool:
+        at_chance = state.player is None and not state.over
+        return at_chance and rules_of(state).program.sites[machine_of(state).site].kind == DEPTH
+
+    if is_due() and not any(f"{DEPTH}=" in step for step in told):
+        while is_due():
+            play_option(state, state.actions()[0])
 
 
 def ending(state: State) -> dict[str, Any] | None:

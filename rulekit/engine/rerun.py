@@ -35,6 +35,8 @@ class Rerun:
         self.replay, self.rules = replay, rules
         self.parted: Difference | None = None
         self.first_change: Difference | None = None
+        # Whether every step could be played.
+        self.complete = False
         before: Iterator[State] = replay.play(original) if original else iter(())
         try:
             for step, self.state in enumerate(replay.play(rules)):
@@ -44,16 +46,12 @@ class Rerun:
         except Parted as parted:
             self.parted = Difference(parted.step, parted.why)
             return
+        self.complete = True
         saved, now = replay.result, ending(self.state)
         if (saved or now) and not (saved and now and all(saved[key] == now[key] for key in now)):
             paid = bool(saved and now and saved["winners"] == now["winners"] and saved["outcome"] == now["outcome"])
             reason = f"in the saved game {_told(saved, paid)}, but now {_told(now, paid)}"
             self.parted = Difference(len(replay.steps), reason)
-
-    @property
-    def complete(self) -> bool:
-        """Whether every step could be played."""
-        return len(history_of(self.state)) == len(self.replay.steps)
 
     def broken_invariant(self, discreet: bool) -> Diagnostic | None:
         """`rulekit test` saves a game up to where an invariant fails, so that is where to look."""

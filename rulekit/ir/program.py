@@ -11,6 +11,9 @@ from rulekit.ir.types import Kind, Scalar
 
 # The first entries of `Program.counters`.
 TURNS, ACTIONS, DECISIONS = range(3)
+# The kind of a site at which chance says how deep in a shuffled pile a named card lay. Games that were saved before
+# there was such a step lack it, and took the first outcome.
+DEPTH = "depth"
 
 
 @dataclass(eq=False)
@@ -84,6 +87,9 @@ class Frame:
     named: list[Named]
     # Who knows each local that is not public: a player (from 1), a saved local that holds one, or 0 for nobody.
     secrets: dict[Local, Local | int]
+    # Whether views and observation tensors tell of it. Frames that only serve to move a card are left out, and they
+    # have the highest numbers.
+    listed: bool = True
 
     @property
     def size(self) -> int:
@@ -130,6 +136,10 @@ class Program:
     # With `Options.coverage`: a flag for each entry of `marks`, set when play gets there.
     covered: Array | None = None
     marks: list[Span] = field(default_factory=list)
+
+    @property
+    def listed_frames(self) -> int:
+        return sum(frame.listed for frame in self.frames.values())
 
     @property
     def action_count(self) -> int:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rulekit.compiler.builtins.play import disclose
 from rulekit.compiler.builtins.registry import Arguments, BuiltIn, built_in
-from rulekit.compiler.cards import knowledge, zones
+from rulekit.compiler.cards import knowledge, moves, sight, zones
 from rulekit.compiler.lower import attributes, calls, convert
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
@@ -57,13 +57,12 @@ def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Value:
         raise Problem.at(
             args["up_to"].span, "E302", f"`up_to` cannot be combined with `{amounts[0]}`", "Leave one out."
         )
-    level = zones.who_sees(cx, source, target)
-    cx.note(level)
+    sight.note_move(cx, source, target, "card" in args)
     card = args.member("card", source.kind) if "card" in args else None
-    if card and level is None:
+    if card and sight.who_sees(cx, source, target) is None:
         disclose(cx, args["card"], None)
     if not {"count", "up_to"} & args.keys():
-        moved = Num(zones.move(cx, source, target, card, under, args.span), source.kind)
+        moved = Num(moves.move(cx, source, target, card, under, args.span), source.kind)
         return moved if under.high else knowledge.held_in(cx, target, moved)
     count, last = args.number(amounts[-1]), cx.variable(0, 0, len(source.kind.members))
     if "count" in args:
@@ -72,9 +71,11 @@ def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Value:
         count = cx.fit(count, 0, source.slots.capacity, args["count"].span, "E604", text, hint)
     with cx.count(0, count):
         if "up_to" in args:
-            zones.refill(cx, source, args.span)
-            cx.break_if(source.size.eq(0))
-        cx.assign(last, zones.move(cx, source, target, card, under, args.span))
+            found = moves.next_card(cx, source)
+            cx.break_if(found.eq(0))
+            cx.assign(last, moves.transfer(cx, source, None, target, found, under))
+        else:
+            cx.assign(last, moves.move(cx, source, target, card, under, args.span))
     return Num(within(last, min(count.low, 1) if "count" in args else 0, last.high), source.kind)
 
 
@@ -102,12 +103,14 @@ def move_all(cx: Context, args: Arguments) -> Value:
     """Moves every card, one by one: a pile's from the top, a hand's in the order of the deck."""
     source = args.zone("from")
     target = _same_deck(source, args.zone("to"), args["to"].span)
+    with cx.watching(passing_on=False):
+        sight.note_move(cx, source, target, False)
     if source.slots.shape == "pile":
         with cx.count(0, source.size):
-            zones.move(cx, source, target, None, FALSE, args.span)
+            moves.move(cx, source, target, None, FALSE, args.span)
     else:
         with cx.count(1, len(source.kind.members) + 1) as card, cx.count(0, zones.copies(cx, source, card)):
-            zones.move(cx, source, target, card, FALSE, args.span)
+            moves.move(cx, source, target, card, FALSE, args.span)
     return Void()
 
 
@@ -132,7 +135,7 @@ def play(cx: Context, args: Arguments) -> Value:
         # An `end turn` in the effect takes hold only when the card is put away.
         cx.deferred_exits.add(cx.code[-1])
     with cx.when(zones.copies(cx, in_play, card) >= before):
-        zones.move(cx, in_play, after, card, FALSE, args.span)
+        moves.move(cx, in_play, after, card, FALSE, args.span)
     if effect and cx.survey.ends_turns:
         cx.branch(cx.leaving[0], [ir.Return(FALSE)])
     return Num(card, source.kind)

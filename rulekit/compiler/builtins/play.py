@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rulekit.compiler.builtins.registry import Arguments, built_in
-from rulekit.compiler.cards import knowledge
+from rulekit.compiler.cards import knowledge, zones
 from rulekit.compiler.lower import convert, endings, narration, sequences, turns
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
@@ -13,7 +13,6 @@ from rulekit.compiler.secrets.secrecy import NOBODY, Level
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Expr, binary, select
-from rulekit.ir.types import domain
 from rulekit.language import syntax
 
 
@@ -65,22 +64,20 @@ def disclose(cx: Context, operand: Operand, level: Level) -> None:
 
 
 def _announce(cx: Context, shown: Operand, audience: Expr) -> None:
-    """Tells what is shown, and whose it is."""
+    """Tells what is shown, and whose it is. Players never get to read code."""
     value, span = shown.value, shown.span
     home = value if isinstance(value, Zone) else value.place if isinstance(value, Num | Items) else None
-    if not home:
-        narration.tell(cx, "show", span, f"{convert.quote(span)} is {{}}", audience, [(value, span)])
-        return
-    if audience is cx.everyone:
-        cx.routine.shown.add(home.slots)
-    indices: list[tuple[Value, Span]] = []
-    rest = home.instance
-    for axis in reversed(home.slots.axes):
-        values = domain(axis)
-        indices.insert(0, (Num(rest % len(values) + values.start, convert.general(axis)), span))
-        rest //= len(values)
-    name = ("{}'s " if home.slots.owner else "") + home.slots.name + "[{}]" * len(home.variable.per)
-    narration.tell(cx, "show", span, f"{name} is {{}}", audience, [*indices, (value, span)])
+    name: str | None = None
+    parts: list[tuple[Value, Span]] = []
+    if home:
+        name, parts = zones.name_of(home, span)
+        if audience is cx.everyone:
+            cx.routine.shown.add(home.slots)
+    elif isinstance(shown.node, syntax.Name):
+        name = shown.node.text if shown.node.text in cx.scope.names else None
+    elif isinstance(value, Num) and isinstance(value.reveal, knowledge.Peek):
+        name, parts = zones.name_of_place(value.reveal.pile, value.reveal.depth, span)
+    narration.tell(cx, "show", span, f"{name} is {{}}" if name else "{}", audience, [*parts, (value, span)])
 
 
 @built_in("show", "value to=", acts=True)

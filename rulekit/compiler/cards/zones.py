@@ -1,21 +1,21 @@
-"""Cards moving between zones.
+"""Zones: counting their cards, looking at them, and shuffling them.
 
 A pile is a row of places, bottom first. Shuffling decides nothing: it empties the places and counts their cards as
 loose, and chance picks a loose card for an empty place when that place is first needed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
-from rulekit.compiler.cards import knowledge
-from rulekit.compiler.lower import chance, sequences
+from rulekit.compiler.cards import knowledge, sight
+from rulekit.compiler.lower import chance, convert, narration, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
-from rulekit.compiler.lower.values import Num, Zone
-from rulekit.compiler.secrets.secrecy import NOBODY, Level
+from rulekit.compiler.lower.values import INT, Num, Place, Value, Zone
+from rulekit.compiler.secrets import hidden_branches
 from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import FALSE, Const, Expr, Late, Local, binary, same, within
+from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, Operand
 from rulekit.ir.types import Kind, domain
 from rulekit.model.data import Variable
 
@@ -36,67 +36,112 @@ def copies(cx: Context, zone: Zone, card: Expr) -> Expr:
     return total
 
 
-def _is_lazy(cx: Context, pile: Zone) -> Expr:
-    return Late(lambda: pile.variable in layout(cx).lazy, 0, 1)
+def functions(cx: Context) -> set[ir.Function]:
+    """The functions that were made by `call`. No rule stands in them."""
+    return cx.once(functions, set)
 
 
-def _pick_loose(cx: Context, zone: Zone, span: Span) -> Expr:
-    """Chance takes one of the cards that have no place."""
-    kind, slots = zone.kind, zone.slots
+def call(
+    cx: Context, key: Hashable, zones: list[Zone], write: Callable[..., None], *values: tuple[Operand, int]
+) -> ir.Call:
+    """A call of a function that all instances of some zones share. Each further value comes with its highest.
+
+    `write` gets the zones and the values. What it leaves out of its key, it may not depend on.
+    """
+    outer = cx.span
+
+    def body(*given: Expr) -> None:
+        own = [sight.instance_of(cx, zone, instance) for zone, instance in zip(zones, given, strict=False)]
+        write(*own, *given[len(zones) :])
+
+    ranges = [(0, zone.slots.sizes.size - 1) for zone in zones] + [(0, high) for _, high in values]
+    function = cx.helper((call, key, *(zone.slots for zone in zones)), ranges, body)
+    functions(cx).add(function)
+    arguments = [zone.instance for zone in zones] + [Const(v) if isinstance(v, int) else v for v, _ in values]
+    return ir.Call(None, function, tuple(arguments), outer)
+
+
+def name_of(home: Zone | Place, span: Span) -> tuple[str, list[tuple[Value, Span]]]:
+    """What players call a zone or variable: a text with a `{}` for its owner and each index, and those values."""
+    indices: list[tuple[Value, Span]] = []
+    rest = home.instance
+    for axis in reversed(home.slots.axes):
+        values = domain(axis)
+        indices.insert(0, (Num(rest % len(values) + values.start, convert.general(axis)), span))
+        rest //= len(values)
+    return ("{}'s " if home.slots.owner else "") + home.slots.name + "[{}]" * len(home.variable.per), indices
+
+
+def name_of_place(pile: Zone, depth: Expr, span: Span) -> tuple[str, list[tuple[Value, Span]]]:
+    name, values = name_of(pile, span)
+    if depth.low == depth.high == 0:
+        return f"the top card of {name}", values
+    return f"card {{}} from the top of {name}", [(Num(depth + 1, INT), span), *values]
+
+
+def pick_loose(cx: Context, zone: Zone, span: Span) -> Expr:
+    """Chance picks one of the cards that have no place. It stays where it is."""
+    kind: Kind = zone.kind
     source = cx.once((chance, kind), lambda: chance.outcomes(cx, kind, [(card,) for card in domain(kind)]))
-    total = zone.size if slots.shape == "hand" else slots.loose[zone.instance]
-    card = chance.pick(cx, source, slots.counts, zone.instance, total, span) + 1
-    cx.increase(slots.counts, zone.count_index(card), -1)
-    if slots.shape == "pile":
-        cx.increase(slots.loose, zone.instance, -1)
-    return card
+    total = zone.size if zone.slots.shape == "hand" else zone.slots.loose[zone.instance]
+    return chance.pick(cx, source, zone.slots.counts, zone.instance, total, span) + 1
+
+
+def take_loose(cx: Context, zone: Zone, card: Expr) -> None:
+    cx.increase(zone.slots.counts, zone.count_index(card), -1)
+    if zone.slots.shape == "pile":
+        cx.increase(zone.slots.loose, zone.instance, -1)
+
+
+def with_inner_places(cx: Context) -> set[Variable]:
+    """The piles in which a card can have its place between shuffled ones."""
+    return cx.once(with_inner_places, set)
 
 
 def look(cx: Context, pile: Zone, depth: Expr, span: Span) -> Num:
     """The card so far below the top of a pile, or `none`."""
+    deciding = hidden_branches.way_here(cx)
+    deciding.rise(None if isinstance(depth, Const) else cx.reading.level)
     sequences.note_contents(cx, pile)
     card, place = cx.variable(0, 0, len(pile.kind.members)), cx.keep(pile.size - 1 - depth)
     with cx.when((place >= 0) & (depth >= 0)):
         cx.assign(card, pile.slots.values[pile.place_index(place)])
-        if pure := cx.scope.pure:
-            message = (
-                f"chance picks the cards of the shuffled pile `{pile.slots.name}`, which it cannot do in {pure[0]}"
-            )
-            hint = (
-                "Move the card to another zone first, or look at it in a phase and keep it in a variable. "
-                "If the pile is never meant to be shuffled, give it `shuffled: false`."
-            )
-            cx.later.append(
-                lambda: cx.reporter.report(span, "E305", message, hint) if pile.variable in layout(cx).lazy else None
-            )
+        if cx.scope.pure:
+            _refuse_if_shuffled(cx, pile, cx.scope.pure[0], span)
         else:
             cx.effects += 1
-            with cx.when(_is_lazy(cx, pile) & card.eq(0)):
-                cx.assign(card, _pick_loose(cx, pile, span))
+            if depth.high > 0:
+                with_inner_places(cx).add(pile.variable)
+            with cx.when(sight.is_shuffled(cx, pile) & card.eq(0)):
+                cx.assign(card, pick_loose(cx, pile, span))
+                take_loose(cx, pile, card)
                 cx.store(pile.slots.values, pile.place_index(place), card)
-                with cx.instrument(ir.Watch.KNOWLEDGE):
-                    if pile.slots.visible == "owner":
-                        knowledge.of(cx, pile.kind).peeked(pile, place, knowledge.audience(cx, pile))
-    if pile.slots.visible == "all":
-        return Num(card, pile.kind)
-    cx.has_secrets |= not cx.scope.pure
-
-    def reveal(watchers: Expr) -> None:
-        with cx.when(card.ne(0) & (place < pile.size)), cx.when(pile.slots.values[pile.place_index(place)].eq(card)):
-            knowledge.of(cx, pile.kind).peeked(pile, place, watchers)
-
-    return Num(card, pile.kind, reveal=reveal)
+                _tell_turned_up(cx, pile, place, depth, span)
+            with cx.instrument(ir.Watch.KNOWLEDGE), cx.when(sight.is_shuffled(cx, pile)):
+                knowledge.of(cx, pile.kind).looked(pile, place, sight.audience(cx, pile), deciding)
+    cx.has_secrets |= not cx.scope.pure and pile.slots.visible != "all"
+    return Num(card, pile.kind, reveal=knowledge.Peek(cx, pile, place, depth, card))
 
 
-def who_sees(cx: Context, source: Zone, target: Zone) -> Level:
-    """Who surely sees a card that moves. Of two owners, `me` is preferred."""
-    if "all" in (source.slots.visible, target.slots.visible):
-        return None
-    owners = [end.owner for end in (target, source) if end.owner and end.slots.visible == "owner"]
-    return next((owner for owner in owners if same(owner, cx.scope.me)), owners[0] if owners else NOBODY)
+def _refuse_if_shuffled(cx: Context, pile: Zone, where: str, span: Span) -> None:
+    message = f"chance picks the cards of the shuffled pile `{pile.slots.name}`, which it cannot do in {where}"
+    hint = (
+        "Move the card to another zone first, or look at it in a phase and keep it in a variable. "
+        "If the pile is never meant to be shuffled, give it `shuffled: false`."
+    )
+    cx.later.append(
+        lambda: cx.reporter.report(span, "E305", message, hint) if pile.variable in layout(cx).lazy else None
+    )
 
 
-def refill(cx: Context, zone: Zone, span: Span) -> None:
+def _tell_turned_up(cx: Context, pile: Zone, place: Expr, depth: Expr, span: Span) -> None:
+    if pile.slots.visible != "nobody":
+        name, values = name_of_place(pile, depth if depth.high == 0 else pile.size - 1 - place, span)
+        card = Num(pile.slots.values[pile.place_index(place)], pile.kind)
+        narration.tell(cx, "show", span, f"{name} is {{}}", sight.audience(cx, pile), [*values, (card, span)])
+
+
+def refill(cx: Context, zone: Zone) -> None:
     """Shuffles its `refill` into a pile that is empty."""
     if other := zone.variable.refill:
         source = of_game(cx, other)
@@ -105,139 +150,30 @@ def refill(cx: Context, zone: Zone, span: Span) -> None:
             instance = zone.instance if source.slots.sizes.size == zone.slots.sizes.size else zone.instance // each
             source = replace(source, instance=instance, owner=zone.owner)
         with cx.when(zone.size.eq(0)), cx.when(source.size > 0):
-            shuffle(cx, zone, [source], span)
-
-
-def move(cx: Context, source: Zone, target: Zone, card: Expr | None, under: Expr, span: Span) -> Expr:
-    """Moves the given card; or else the top card of a pile, or a random one of a hand. Gives the card."""
-    aware = knowledge.of(cx, source.kind)
-    cx.moves += 1
-    cx.unshow(target.slots)
-    watchers = binary("|", knowledge.audience(cx, source), knowledge.audience(cx, target))
-    cx.has_secrets |= who_sees(cx, source, target) is not None and not same(watchers, cx.everyone)
-    name, slots = source.slots.name, source.slots
-    knew = cx.local(0, cx.everyone.value)
-    if card is None:
-        refill(cx, source, span)
-        hint = "Give the pile a `refill`, test `len(...) > 0` first, or allow a short draw with `up_to=`."
-        cx.fail_if(source.size.eq(0), span, "E604", f"`{name}` has no card left to take", hint)
-    if slots.shape == "hand":
-        if card is None:
-            card = _pick_loose(cx, source, span)
-        else:
-            _require(cx, slots.counts[source.count_index(card)].eq(0), source, card, span)
-            cx.increase(slots.counts, source.count_index(card), -1)
-        with cx.instrument(ir.Watch.KNOWLEDGE):
-            cx.assign(knew, 0)
-    else:
-        card = _take_top(cx, source, knew, span) if card is None else _take_named(cx, source, card, knew, span)
-    cx.increase(slots.sizes, source.instance, -1)
-    if target.slots.shape == "hand":
-        cx.increase(target.slots.counts, target.count_index(card), 1)
-    else:
-        place = cx.variable(target.size, 0, target.slots.capacity - 1)
-        with cx.when(under):
-            with cx.count(0, target.size) as step:
-                _shift(cx, target, target.size - 1 - step, target.size - step)
-            cx.assign(place, 0)
-        cx.store(target.slots.values, target.place_index(place), card)
-        with cx.instrument(ir.Watch.KNOWLEDGE):
-            aware.set_who_knows(target, place, binary("|", watchers, knew))
-    cx.increase(target.slots.sizes, target.instance, 1)
-    with cx.instrument(ir.Watch.KNOWLEDGE):
-        aware.moved(source, target, card, watchers, knew)
-    cx.emit(cx.site("move", span, "", slots, target.slots), source.instance, target.instance, card, watchers)
-    return card
-
-
-def _require(cx: Context, missing: Expr, zone: Zone, card: Expr, span: Span) -> None:
-    text, hint = f"`{zone.slots.name}` does not hold the card {{}}", "Test `card in zone` first."
-    cx.fail_if(missing, span, "E604", text, hint, Num(card, zone.kind))
-
-
-def _take_top(cx: Context, pile: Zone, knew: Local, span: Span) -> Expr:
-    top = within(pile.size - 1, 0, pile.slots.capacity - 1)
-    card = cx.variable(pile.slots.values[pile.place_index(top)], 0, len(pile.kind.members))
-    with cx.when(_is_lazy(cx, pile) & card.eq(0)):
-        cx.assign(card, _pick_loose(cx, pile, span))
-    _vacate(cx, pile, top, knew)
-    return within(card, 1, card.high)
-
-
-def _take_named(cx: Context, pile: Zone, card: Expr, knew: Local, span: Span) -> Expr:
-    """Takes the topmost placed copy of a card, or else a loose one, and closes the gap."""
-    slots = pile.slots
-    found, gap = cx.variable(-1, -1, slots.capacity - 1), cx.variable(-1, -1, slots.capacity - 1)
-    with cx.count(0, pile.size) as place:
-        for wanted, result in ((card, found), (Const(0), gap)):
-            with cx.when(slots.values[pile.place_index(place)].eq(wanted)):
-                cx.assign(result, place)
-    with cx.when(found < 0):
-        _require(cx, slots.counts[pile.count_index(card)].eq(0), pile, card, span)
-        cx.increase(slots.counts, pile.count_index(card), -1)
-        cx.increase(slots.loose, pile.instance, -1)
-        cx.assign(found, gap)
-    _vacate(cx, pile, within(found, 0, found.high), knew)
-    with cx.count(found + 1, pile.size) as place:
-        _shift(cx, pile, place, place - 1)
-    cx.store(slots.values, pile.place_index(pile.size - 1), 0)
-    with cx.instrument(ir.Watch.KNOWLEDGE):
-        knowledge.of(cx, pile.kind).set_who_knows(pile, pile.size - 1, 0)
-    return card
-
-
-def _vacate(cx: Context, pile: Zone, place: Expr, knew: Local) -> None:
-    aware = knowledge.of(cx, pile.kind)
-    cx.store(pile.slots.values, pile.place_index(place), 0)
-    with cx.instrument(ir.Watch.KNOWLEDGE):
-        cx.assign(knew, aware.who_knows(pile, place))
-        aware.set_who_knows(pile, place, 0)
-
-
-def _shift(cx: Context, pile: Zone, start: Expr, end: Expr) -> None:
-    aware = knowledge.of(cx, pile.kind)
-    cx.store(pile.slots.values, pile.place_index(end), pile.slots.values[pile.place_index(start)])
-    with cx.instrument(ir.Watch.KNOWLEDGE):
-        aware.set_who_knows(pile, end, aware.who_knows(pile, start))
+            shuffle(cx, zone, [source], cx.span)
 
 
 def shuffle(cx: Context, pile: Zone, sources: list[Zone], span: Span) -> None:
     """Shuffles a pile, with all cards of some other zones."""
-    layout(cx).lazy.add(pile.variable)
+    sight.note_shuffle(cx, pile)
     cx.moves += 1
-    _call(cx, "loosen", [pile], lambda own: _loosen(cx, own))
+    cx.add(call(cx, _loosen, [pile], lambda own: _loosen(cx, own)))
     before = cx.keep(pile.size)
     for source in sources:
-        apart = source.instance.ne(pile.instance) if source.slots is pile.slots else Const(1)
+        apart = source.instance.ne(pile.instance) if source.slots is pile.slots else TRUE
         with cx.when(apart & (source.size > 0)):
             if source.slots.shape == "pile":
-                _call(cx, "loosen", [source], lambda own: _loosen(cx, own))
-            _call(cx, "pour", [source, pile], lambda one, other: _pour(cx, one, other))
+                cx.add(call(cx, _loosen, [source], lambda own: _loosen(cx, own)))
+            cx.add(call(cx, _pour, [source, pile], lambda one, other: _pour(cx, one, other)))
             cx.emit(cx.site("gather", span, "", source.slots, pile.slots), source.instance, pile.instance)
+    with cx.instrument(ir.Watch.KNOWLEDGE):
+        knowledge.of(cx, pile.kind).shuffled(pile)
     with cx.when(pile.size.eq(before)):
         cx.emit(cx.site("shuffle", span, "", pile.slots), pile.instance)
 
 
-def _call(cx: Context, name: str, zones: list[Zone], write: Callable[..., None]) -> None:
-    """Calls a helper that all instances of these zones share."""
-
-    def body(*instances: Expr) -> None:
-        each = [max(zone.slots.sizes.size // cx.model.player_count, 1) for zone in zones]
-        write(
-            *(
-                replace(zone, instance=instance, owner=zone.owner and instance // count + 1)
-                for zone, instance, count in zip(zones, instances, each, strict=True)
-            )
-        )
-
-    function = cx.helper((name, *(zone.slots for zone in zones)), [(0, z.slots.sizes.size - 1) for z in zones], body)
-    cx.call(function, *(zone.instance for zone in zones))
-
-
 def _loosen(cx: Context, pile: Zone) -> None:
     slots = pile.slots
-    with cx.instrument(ir.Watch.KNOWLEDGE):
-        knowledge.of(cx, pile.kind).unplaced(pile)
     with cx.count(0, pile.size) as place:
         card = cx.keep(slots.values[pile.place_index(place)])
         with cx.when(card.ne(0)):
