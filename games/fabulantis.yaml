@@ -3,6 +3,7 @@ name: Fabulantis
 description: >
   Turn the forest's six turntables to find a way to the lake, learn there which creature is yours,
   and be the first to reach it.
+mechanics: [cards, dice, race, map, changing board]
 players: {min: 3, max: 6, default: 4}
 limits: {turns: 5000}
 

@@ -3,6 +3,7 @@ name: Hugo
 description: >
   Run four tracks, answering each spin with a card to dodge obstacles and win gold, then try a door at the witch's.
   The richest player who frees Hugo's family wins.
+mechanics: [cards, dice, race, track]
 players: {min: 2, max: 4, default: 4}
 limits: {turns: 1000}
 
