@@ -116,7 +116,7 @@ class Encoder:
             for deck in rules.model.decks.values()
         }
         self._players = program.players
-        self.size = 2 * program.players + len(program.frames)
+        self.size = 2 * program.players + program.listed_frames
         self._fields: dict[str, tuple[int, _Field]] = {}
         for slots in program.variables:
             if field := _variable(slots, copies):

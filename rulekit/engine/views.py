@@ -249,8 +249,9 @@ def build_sight(program: Program, machine: Machine, seat: int | None) -> Sight:
                 locals[name] = Held(named.type, number if items is None else items)
     player = machine.player - 1 if machine.status == Status.CHOICE else None
     phase = next((call.frame.phase for call in reversed(calls) if call.frame.phase), None)
+    listed = tuple(call.frame.number for call in calls if call.frame.listed)
     # If one choice hid its place and the others did not, that alone would tell.
-    place = () if program.hidden_branches and seat is not None else tuple(call.frame.number for call in calls)
+    place = () if program.hidden_branches and seat is not None else listed
     return Sight(seat, player, phase, place, stored, locals)
 
 

@@ -9,6 +9,7 @@ from rulekit.document import Scalar
 from rulekit.engine.access import fault_of, find_option, machine_of, play_option, rules_of
 from rulekit.engine.actions import Action, words
 from rulekit.engine.faults import IllegalAction, broken_invariant, diagnose
+from rulekit.engine.replays import pass_untold_depths
 from rulekit.engine.rules import Setting
 from rulekit.engine.state import Result, State
 from rulekit.engine.views import sees
@@ -65,6 +66,7 @@ class _Player:
 
     def play(self) -> Verdict:
         try:
+            self._pass_depths()
             self._look(self.scenario.span, "at the start of this scenario")
             for step in self.scenario.steps:
                 getattr(self, "_choose" if SEAT.fullmatch(step.kind) else f"_{step.kind}")(step)
@@ -77,8 +79,12 @@ class _Player:
         if fault := trouble(self.state, self.stage.options):
             raise Problem(with_related(fault, when, span))
 
+    def _pass_depths(self) -> None:
+        pass_untold_depths(self.state, (item.text for step in self.scenario.steps for item in step.items))
+
     def _apply(self, action: Action, span: Span) -> None:
         play_option(self.state, action)
+        self._pass_depths()
         self._look(span, "after this step")
 
     @property

@@ -1,5 +1,6 @@
 """The frames of paused calls, and the room that they need in the position."""
 
+from rulekit.compiler.cards import zones
 from rulekit.compiler.link import passes
 from rulekit.compiler.lower.context import MOST_CALLS, MOST_SLOTS, Context
 from rulekit.compiler.lower.layout import too_many_slots
@@ -7,7 +8,7 @@ from rulekit.ir import statements as ir
 from rulekit.ir import walk
 from rulekit.ir.expressions import Array, Const, Expr, Local, Storage, bare, same
 from rulekit.ir.liveness import live_at_pauses
-from rulekit.ir.program import Frame
+from rulekit.ir.program import DEPTH, Frame
 
 
 def lay_out(cx: Context, functions: list[ir.Function]) -> dict[ir.Statement, Frame]:
@@ -28,6 +29,25 @@ def lay_out(cx: Context, functions: list[ir.Function]) -> dict[ir.Statement, Fra
                 _check_guessable(cx, frame, statement.player)
             elif isinstance(statement, ir.Call) and statement.function in choosing:
                 _check_guessable(cx, frame, None if statement.function in switching else statement.arguments[0])
+    return _listed_first(cx, functions, frames)
+
+
+def _listed_first(
+    cx: Context, functions: list[ir.Function], frames: dict[ir.Statement, Frame]
+) -> dict[ir.Statement, Frame]:
+    """Numbers the frames. Observation tensors have an entry for each listed one, so no other may come between."""
+
+    def counts(found: ir.Statement) -> bool:
+        return isinstance(found, ir.Choose | ir.Chance) and cx.sites[found.site].kind != DEPTH
+
+    pausing = passes.spread(functions, counts, lambda _: True)
+    inner = {statement for function in zones.functions(cx) for statement in walk.statements(function.body)}
+    for statement, frame in frames.items():
+        if statement in inner or (isinstance(statement, ir.Call) and statement.function not in pausing):
+            frame.listed, frame.named = False, []
+    frames = dict(sorted(frames.items(), key=lambda pair: not pair[1].listed))
+    for number, frame in enumerate(frames.values(), 1):
+        frame.number = number
     return frames
 
 
