@@ -61,6 +61,16 @@ def connect_four():
         check("positions", found["positions"][depth], positions)
 
 
+def chess():
+    for depth, sequences in enumerate(run("count chess --depth 4")["sequences"]):
+        check(f"sequences of {depth}", sequences, [1, 20, 400, 8902, 197_281][depth])
+
+
+def shut_the_box():
+    best = run("solve shut_the_box --optimal --set tiles=6 --set most_dice=1")
+    check("all are shut", best["seats"][0]["win"], 145 / 1944, 5e-11)
+
+
 def goofspiel():
     print("Goofspiel with prizes by chance, walked through the Python interface")
     waiting, kinds, known = [rulekit.load("goofspiel").start(chance="manual")], Counter(), set()
@@ -84,6 +94,6 @@ def refusals():
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)
-    for part in (pig, connect_four, refusals, goofspiel):
+    for part in (pig, connect_four, chess, shut_the_box, refusals, goofspiel):
         part()
     sys.exit(f"Failed: {', '.join(problems)}" if problems else 0)

@@ -4,6 +4,7 @@ name: Can't Stop
 description: >
   Roll four dice, pair them, and climb the columns that the pairs name with three markers. Stop to keep your progress,
   or roll on and risk it. The first to top three columns wins.
+mechanics: [dice, push your luck, race]
 players: {min: 2, max: 4, default: 2}
 
 params:

@@ -2,6 +2,7 @@
 rulekit: 1
 name: Chutes and Ladders
 description: Roll and move, up the ladders and down the chutes. The first to land on 100 exactly wins.
+mechanics: [dice, race, track]
 players: {min: 1, max: 4, default: 2}
 
 dice:

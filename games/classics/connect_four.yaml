@@ -2,6 +2,7 @@
 rulekit: 1
 name: Connect Four
 description: Take turns to drop a disc into a column. Four in a row, column or diagonal win.
+mechanics: [grid, in a row]
 players: 2
 
 params:

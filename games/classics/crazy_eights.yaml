@@ -2,6 +2,7 @@
 rulekit: 1
 name: Crazy Eights
 description: Match the suit or rank of the last card, or play an eight and name a suit. The first to go out wins.
+mechanics: [cards, matching, shedding]
 players: {min: 2, max: 5, default: 2}
 
 params:

@@ -2,6 +2,7 @@
 rulekit: 1
 name: Goofspiel
 description: Each round a prize is shown, and both players spend a bid in secret. The higher bid scores the prize.
+mechanics: [cards, bidding, simultaneous choice]
 players: 2
 
 params:

@@ -5,6 +5,7 @@ name: Hearts
 description: >
   Pass three cards, then follow suit and avoid taking hearts and the queen of spades, or take them all.
   When someone reaches the limit, the lowest score wins.
+mechanics: [cards, trick-taking]
 players: 4
 
 params:

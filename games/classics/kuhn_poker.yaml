@@ -2,6 +2,7 @@
 rulekit: 1
 name: Kuhn poker
 description: Each player antes a chip, gets one of three cards, and may bet one more. Passing after a bet folds.
+mechanics: [cards, poker, betting, bluffing]
 players: 2
 
 decks:

@@ -3,6 +3,7 @@
 rulekit: 1
 name: Ludo
 description: Race four pawns round the cross and up your home lane, and send home the pawns that you land on.
+mechanics: [dice, race, track, capture]
 players: {min: 2, max: 4, default: 4}
 
 kinds:

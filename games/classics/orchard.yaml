@@ -4,6 +4,7 @@ name: Orchard
 description: >
   A small deck-builder. Play tools from your hand, then buy one card with the coins that you hold. Trees score, but
   clog your deck. When the oaks or any three stalls are sold out, or after thirty rounds, the most points win.
+mechanics: [cards, deck-building]
 players: {min: 2, max: 4, default: 2}
 
 decks:

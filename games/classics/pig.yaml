@@ -3,6 +3,7 @@
 rulekit: 1
 name: Pig
 description: Roll as often as you dare, then hold to bank the total. A 1 loses it. The first to bank the target wins.
+mechanics: [dice, push your luck]
 players: {min: 1, max: 6, default: 2}
 
 params:

@@ -5,6 +5,7 @@ description: >
   One player is secretly the smuggler, and the rest are guards. Each round the lantern is sold by sealed bids, and its
   buyer peeks at a role. Then all walk the island, pick up crates, or arrest a neighbour. The guards win by arresting
   the smuggler or by lasting until dawn. The smuggler wins with three crates, or when one guard is left.
+mechanics: [hex grid, hidden roles, deduction, auction, teams, elimination]
 players: {min: 4, max: 6, default: 4}
 
 params:

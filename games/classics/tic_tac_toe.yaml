@@ -2,6 +2,7 @@
 rulekit: 1
 name: Tic-tac-toe
 description: Take turns to mark a cell of a 3 by 3 grid. Three in a line win.
+mechanics: [grid, in a row]
 players: 2
 
 boards:

@@ -2,6 +2,7 @@
 rulekit: 1
 name: Yacht
 description: Roll five dice up to three times, keeping any, and fill one of twelve boxes. The highest total wins.
+mechanics: [dice, roll-and-write]
 players: {min: 1, max: 6, default: 2}
 
 dice:

@@ -2,15 +2,19 @@
 
 After a change that is meant to alter a game or its narration, write them again and read the difference:
 
-    python tests/playthroughs/test_playthroughs.py
+    python tests/playthroughs/test_playthroughs.py [GAME ...]
 """
 
 import io
+import sys
 from contextlib import redirect_stdout
 from hashlib import sha256
 from pathlib import Path
 
 import pytest
+
+sys.path.insert(0, str(Path(__file__).parent.parent))  # for `support`, when this runs as a script
+
 from support import library
 
 from rulekit.cli.app import app
@@ -44,8 +48,8 @@ def test_every_playthrough_has_a_game():
 
 
 if __name__ == "__main__":
-    texts = {game: playthrough(game, "interpreter") for game in bundled_games()}
+    for game in sys.argv[1:] or bundled_games():
+        (FOLDER / f"{game}.txt").write_text(playthrough(game, "interpreter"), encoding="utf-8")
     for old in FOLDER.glob("*.txt"):
-        old.unlink()
-    for game, text in texts.items():
-        (FOLDER / f"{game}.txt").write_text(text, encoding="utf-8")
+        if old.stem not in bundled_games():
+            old.unlink()
