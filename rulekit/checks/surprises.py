@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 
+from rulekit.checks.arithmetic import printed_numbers
+from rulekit.checks.card_order import card_order
 from rulekit.checks.evidence import Evidence
+from rulekit.checks.idle_locals import idle_locals
+from rulekit.checks.secret_choices import visible_picks
 from rulekit.checks.unused import stands_once
 from rulekit.compiler.resolve import Resolved
 from rulekit.diagnostics import Diagnostic, listing
@@ -21,6 +25,14 @@ def surprises(document: Document, model: Model, evidence: Evidence) -> Iterator[
         yield from _near_misses(document.base.root, document.root, game_shape())
     yield from _hidden_variables(model, evidence)
     yield from _stray_me(model)
+    yield from _winning_while_out(evidence.resolved[0])
+    yield from _rolled_again(evidence)
+    yield from printed_numbers(document)
+    for piece in evidence.pieces.values():
+        yield from idle_locals(piece)
+    for resolved in evidence.resolved:
+        yield from card_order(resolved)
+        yield from visible_picks(resolved)
     yield from _dropped_setup(evidence.resolved[0])
 
 
@@ -101,3 +113,30 @@ def _dropped_setup(resolved: Resolved) -> Iterator[Diagnostic]:
     if lost := sorted(filled.intersection(left) - handled):
         message = f"this replaces the setup of the base game, so nothing sets up {listing(lost)}"
         yield Diagnostic("W810", message, "To add to the base's setup, start with the line `base()`.", setup.span)
+
+
+def _winning_while_out(resolved: Resolved) -> Iterator[Diagnostic]:
+    model, end = resolved.model, resolved.model.end
+    if end.eligible or not end.rank or model.player_counts[-1] == 1 or "out" not in resolved.survey.written:
+        return
+    if not any(symbol is model.out for piece in resolved.reach(*end.rank) for _, symbol in resolved.references(piece)):
+        hint = "Under `end`, add `eligible: not me.out`. If those who are out may win, add `eligible: true`."
+        yield Diagnostic("W813", "players can be `out`, and this ranks them with the rest", hint, end.rank[0].span)
+
+
+def _rolled_again(evidence: Evidence) -> Iterator[Diagnostic]:
+    for node in evidence.nodes():
+        if isinstance(node, syntax.If | syntax.Logic):
+            tests = [test for test, _ in node.branches] if isinstance(node, syntax.If) else node.operands
+            rolls = [
+                test.operands[0]
+                for test in tests
+                if isinstance(test, syntax.Comparison)
+                and isinstance(test.operands[0], syntax.Call)
+                and test.operands[0].function.text == "roll"
+            ]
+            conditions = {" ".join(test.span.text.split()) for test in tests}
+            # The same test twice can only mean two rolls.
+            if len(rolls) > 1 and rolls[0].span.text == rolls[1].span.text and len(conditions) == len(tests):
+                hint = f"Roll once, with `let face = {rolls[0].span.text}`, and test `face`."
+                yield Diagnostic("W819", "this rolls again, and does not test the roll before it", hint, rolls[1].span)

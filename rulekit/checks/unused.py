@@ -12,6 +12,7 @@ from rulekit.document.schema import Shape, game_shape
 from rulekit.model import Model
 
 _UNKNOWN = ("E201", "E203", "E204")
+_COUNTS = ("qty", "quantity", "copies", "amount", "number", "num", "n", "times", "total", "count")
 # Looking for a near name is slow, and nobody reads further than this.
 _MOST_GUESSES = 100
 
@@ -89,6 +90,8 @@ def _meant(declaration: Declaration, model: Model, evidence: Evidence) -> str | 
         return slip_for(declaration.name, sorted(other.name for other in evidence.used if other.what == "function"))
     if declaration.what != "attribute":
         return None
+    if declaration.owner in model.decks and declaration.name.casefold() in _COUNTS:
+        return "count"
     siblings = [other.name for other in evidence.used if other.owner == declaration.owner]
     keys = _shape_of(declaration.owner, model).keys
     return slip_for(declaration.name, sorted({*siblings, *keys} - {declaration.name}))
@@ -122,4 +125,6 @@ def _warning(declaration: Declaration, span: Span, meant: str | None) -> Diagnos
         hint = "`play(zone)` runs the effect of a card. `draw`, `move` and `discard` do not."
     elif declaration.what == "attribute":
         hint = "Use it in a rule, or remove it. Notes go under `doc`."
+    if meant == "count":
+        message += ", and it does not say how many copies there are"
     return Diagnostic("W801", message, f"Did you mean `{meant}`?" if meant else hint, span)

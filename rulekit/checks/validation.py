@@ -100,7 +100,9 @@ def _check_document(
         check_tallies(evidence, reporter)
         idle += [*unused(model, evidence), *misspelt_loop_variables(document, model, evidence), *wrong_types(evidence)]
         taken = {span_of(each) for each in idle}
-        idle += [each for each in surprises(document, model, evidence) if span_of(each) not in taken]
+        idle += {
+            span_of(one): one for one in surprises(document, model, evidence) if span_of(one) not in taken
+        }.values()
         # A variant is free to leave parts of its base idle.
         found = [each for each in idle if each.file == name or each.file.startswith("--set ")]
         found += [*reporter.diagnostics, *(reach.unreachable() if every_setting else ())]

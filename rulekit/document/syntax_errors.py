@@ -64,8 +64,8 @@ def explain(error: yaml.MarkedYAMLError, source: Source, text: str, opened: int 
             hint = "Put a comma between two entries. If the colon is part of a text, put that text in quotes."
             return fault(at, "E012", "YAML takes this colon for the end of a key", hint)
         hint = "Check the commas. Code that holds brackets or quotes needs quotes around it, or a line of its own."
-        if text[opened] == "[" and text[at] == "[":
-            hint = "Write the list with one item a line, each after `- `, and with no brackets around it."
+        if text[at] == "[" and (item := _item_around(text, opened, at)):
+            hint = f'Put it in quotes, and any other value with brackets or commas too: `"{item}"`.'
         return fault(at, "E010", f"inside `[...]` or `{{...}}`, YAML cannot read `{text[at]}` here", hint)
     if key and at >= start + key.end():
         value = start + key.end()
@@ -144,3 +144,15 @@ def _runaway_quote(text: str, at: int) -> int | None:
         if opening > 1 and text[opening - 2 : opening] == ": " and "\n" in text[opening:closing]:
             return opening
     return None
+
+
+def _item_around(text: str, opened: int, at: int) -> str:
+    """The value in a `[...]` or `{...}` that holds this place."""
+    start, depth = opened + 1, 0
+    for place, character in enumerate(text[start : at + 200], start):
+        depth += (character in "([") - (character in ")]")
+        if depth < 0 or (not depth and character in ",}:\n"):
+            if place > at:
+                return text[start:place].strip()
+            start = place + 1
+    return ""

@@ -8,8 +8,9 @@ from rulekit.diagnostics import Problem, Reporter, Span
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.model import limits
-from rulekit.model.data import Attribute, Code, Constant, Member, Model
-from rulekit.model.values import Scope, blank
+from rulekit.model.data import Attribute, Code, Constant, Member
+from rulekit.model.names import Names
+from rulekit.model.values import SWITCHES, Scope, blank
 
 Slot = tuple[Attribute, Member]
 
@@ -35,9 +36,10 @@ def expression_of(code: Code) -> syntax.Expression | None:
 
 class Attributes:
     def __init__(
-        self, model: Model, reporter: Reporter, evaluate: Callable[[syntax.Expression, Scope], Constant]
+        self, names: Names, reporter: Reporter, evaluate: Callable[[syntax.Expression, Scope], Constant]
     ) -> None:
-        self._model = model
+        self._declared = names
+        self._model = model = names.model
         self._reporter = reporter
         self._evaluate = evaluate
         self._pending: dict[Slot, None] = {}
@@ -153,7 +155,13 @@ class Attributes:
         except Problem:
             if slot in self._circular:
                 attribute.values[member.number] = replace(code, body=(syntax.Broken(code.span),))
+            elif isinstance(expression, syntax.Name) and self._is_switch(expression.text):
+                attribute.values[member.number] = SWITCHES[expression.text.lower()]
         finally:
             self._nesting -= 1
             self._active.discard(slot)
         del self._pending[slot]
+
+    def _is_switch(self, text: str) -> bool:
+        """Whether this is `yes`, `no` or the like, and no name of the game."""
+        return text.lower() in SWITCHES and text not in self._declared.taken and text not in self._model.members

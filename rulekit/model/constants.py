@@ -48,7 +48,7 @@ class Evaluator:
     def __init__(self, names: Names, reporter: Reporter) -> None:
         self.names = names
         self.model = names.model
-        self.attributes = Attributes(self.model, reporter, self.constant)
+        self.attributes = Attributes(names, reporter, self.constant)
         self.lookup = Lookup(names, self.attributes, self.spend)
         hint = "Use smaller ranges, or write the result out."
         self._steps = limits.Allowance(limits.STEPS, "steps to work out its constants", "E524", hint)

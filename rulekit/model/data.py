@@ -230,6 +230,7 @@ class Model:
     end: End = field(default_factory=End)
     turn_limit: int = 10_000
     action_limit: int = 100_000
+    step_limit: int | None = None
     invariants: dict[str, Code] = field(default_factory=dict)
     metrics: dict[str, Code] = field(default_factory=dict)
     # For each strategy, by verb: where the verb is written, and its score.

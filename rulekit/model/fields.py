@@ -11,10 +11,9 @@ from rulekit.language import parse_block, parse_expression, syntax
 from rulekit.model.constants import Evaluator
 from rulekit.model.data import Code, Member, Model
 from rulekit.model.names import Names
-from rulekit.model.values import Items, Scope, Value, as_number, as_truth, filled, mismatch, within
+from rulekit.model.values import SWITCHES, Items, Scope, Value, as_number, as_truth, filled, mismatch, within
 
 PROSE = ("doc", "label", "assumed")
-SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 _DECIMAL = re.compile(r"[-+]?([0-9]{1,9}\.[0-9]{0,20}|\.[0-9]{1,20})")
 

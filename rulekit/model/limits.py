@@ -13,6 +13,8 @@ CODE_LINES = 200_000
 METRICS = 1_000
 NAME_LENGTH = 1_000
 STEPS = 1_000_000
+# For `limits.steps`. The count, with its slack, must fit 32 bits.
+MOST_STEPS_ALLOWED = 500_000_000
 DEPTH = 180
 NESTED_LISTS = 8
 NESTED_DECLARATIONS = 16

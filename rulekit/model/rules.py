@@ -8,7 +8,7 @@ from rulekit.ir.types import INT_MAX, INT_MIN
 from rulekit.language import parse_signature
 from rulekit.model.data import Assumption, Code, End, Function, Payoff, Phase
 from rulekit.model.fields import PROSE, Reader, child, declarations, entries, prose
-from rulekit.model.limits import METRICS
+from rulekit.model.limits import METRICS, MOST_STEPS_ALLOWED
 from rulekit.model.members import Binding, bindings, suffix
 from rulekit.model.names import check_name, clash
 from rulekit.model.values import Scope, filled
@@ -37,6 +37,9 @@ def read_rules(reader: Reader, root: Mapping) -> None:
     with reader.reporter.recovering():
         if actions := child(root.get("limits"), "actions"):
             model.action_limit = reader.number(actions, "the limit on actions", low=1)
+    with reader.reporter.recovering():
+        if steps := child(root.get("limits"), "steps"):
+            model.step_limit = reader.number(steps, "the limit on steps", 1000, MOST_STEPS_ALLOWED)
     model.invariants = {name: reader.code(entry.value) for name, entry in entries(root.get("invariants")).items()}
     for name, entry in entries(root.get("metrics")).items():
         with reader.reporter.recovering():

@@ -12,8 +12,8 @@ from rulekit.ir.types import INT_MAX, INT_MIN, Kind
 from rulekit.language import is_name
 from rulekit.model import limits
 from rulekit.model.data import Member, Param
-from rulekit.model.fields import SWITCHES, Reader, prose, word
-from rulekit.model.values import Scope, as_number, filled, mismatch, within
+from rulekit.model.fields import Reader, prose, word
+from rulekit.model.values import SWITCHES, Scope, as_number, filled, mismatch, within
 
 Setting = bool | int | str
 

@@ -20,7 +20,10 @@ _COSTLY = re.compile(r"^\s*(choose|tally|say|if)\b|([+-]=)|\b(\w+)\(")
 
 def check_size(root: Mapping) -> None:
     hint = "Put what is repeated in a function or a loop."
-    allowance, own = Allowance(CODE_LINES, "statements", "E532", hint), entries(root.get("functions"))
+    allowance, own = (
+        Allowance(CODE_LINES, "lines of code, with costly ones counted as several", "E532", hint),
+        entries(root.get("functions")),
+    )
     for span, text in _blocks(root):
         allowance.spend(sum(_weight(line, own) for line in text.split("\n")), span)
 

@@ -10,6 +10,8 @@ from rulekit.model.data import Constant, Member, PartCopy
 Value = Constant | range
 Items = tuple[Constant, ...] | range
 
+SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
 
 @dataclass(slots=True)
 class Scope:

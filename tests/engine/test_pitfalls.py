@@ -137,7 +137,7 @@ ENDLESS = {
 def test_every_kind_of_loop_stops_and_can_be_seen_again(backend, command, monkeypatch, kind):
     code, place, rules = ENDLESS[kind]
     if kind == "dice":  # a million rolls are slow to tell, and these are enough to need abridging
-        monkeypatch.setattr("rulekit.compiler.link.passes.MOST_STEPS", 20_000)
+        monkeypatch.setattr("rulekit.compiler.link.steps.MOST_STEPS", 20_000)
     batch = command("simulate", "g.yaml", "-n", 1, "--seed", 5, "--json", "--backend", backend, rules=rules)
     assert batch.status == 1
     assert batch.json["outcomes"] == {"won": 0, "shared": 0, "no_winner": 0, "unfinished": 0, "error": 1}

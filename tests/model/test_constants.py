@@ -45,6 +45,8 @@ kinds:
         ("north_east.opposite", "south_west"),
         ("p2.seat", 2),
         ("self", "probe"),
+        ("yes", True),
+        ("OFF", False),
         ("1..3", [1, 2, 3]),
         ("[a * b for a in 1..3 where a != 2 for b in a..3]", [1, 2, 3, 9]),
         ("sum(s.x for s in field) + max(1, n) + min([3, 2]) + abs(-1)", 19),
@@ -61,7 +63,7 @@ def test_attribute_becomes_a_constant(build, text, value):
 @pytest.mark.parametrize(
     "text",
     [
-        *["gold + 1", "twice(2)", "nowhere", "yes", "1 + true", "1 / 0", "2147483647 + 1", "1..1001", "gold = 1"],
+        *["gold + 1", "twice(2)", "nowhere", "1 + true", "1 / 0", "2147483647 + 1", "1..1001", "gold = 1"],
         *["len(loot)", "players[0]", "1 if flag else gold", "1 if flag else nowhere", "flag or self.nothing"],
         *["road[4]", "[1, hearts]", "sum(a for a in 1..1000 for b in 1..1000)"],
     ],

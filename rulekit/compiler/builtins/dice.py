@@ -1,5 +1,6 @@
 """Rolling dice, and picking at random."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping
 from itertools import combinations_with_replacement
@@ -143,20 +144,25 @@ def random(cx: Context, args: Arguments) -> Value:
     if not items.type:
         raise convert.mismatch(span, "values of a known type", args["items"].value)
     low, high = (min(items.low, 1), bounds(items.type)[1]) if isinstance(items.type, Kind) else (items.low, items.high)
-    if high - low >= MOST_HANDFULS:
+    # The numbers that can come up. Of a constant list whose numbers lie far apart, only those that stand in it.
+    is_sparse = high - low >= MOST_HANDFULS and items.array.storage is Storage.TABLE
+    values = tuple(sorted(set(items.array.values))) if is_sparse else range(low, high + 1)
+    if len(values) > MOST_HANDFULS:
         hint = "Give the variables that they come from a range in `state`, or bound them, as in `1..min(x, 20)`."
         raise Problem.at(span, "E307", "the numbers to pick from need bounds that are known before play", hint)
-    type, width = items.type, high - low + 1
+    type, width = items.type, len(values)
 
     def make() -> tuple[Outcomes, Array]:
-        source = chance.outcomes(cx, type, [(value,) for value in range(low, high + 1)])
+        source = chance.outcomes(cx, type, [(value,) for value in values])
         # Play may pause at the pick, so the weights are part of the position. At all other times they are 0.
         return source, cx.array(Storage.POSITION, width, 0, items.capacity)
 
-    source, weights = cx.once((random, type, low, high, items.capacity), make)
+    source, weights = cx.once((random, type, values, items.capacity), make)
+    places = table(bisect_left(values, value) for value in items.array.values) if is_sparse else None
     with cx.count(0, items.length) as index:
-        cx.increase(weights, items.at(index) - low, 1)
-    picked = Num(chance.pick(cx, source, weights, FALSE, cx.keep(items.length), args.span) + low, type)
+        cx.increase(weights, places[items.offset + index] if places else items.at(index) - low, 1)
+    place = chance.pick(cx, source, weights, FALSE, cx.keep(items.length), args.span)
+    picked = Num(table(values)[place] if is_sparse else place + low, type)
     with cx.count(0, width) as index:
         cx.store(weights, index, 0)
     narration.tell(cx, "say", args.span, "Chance picks {}.", cx.everyone, [(picked, span)])

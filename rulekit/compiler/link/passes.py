@@ -4,16 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from rulekit.compiler.lower.context import MOST_CALLS, Context
+from rulekit.compiler.resolve.graphs import strong_components
+from rulekit.diagnostics import Span, listing
 from rulekit.ir import simplify, walk
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import FALSE, Expr, Late, Load, Local, Operand, binary, lift, within
-
-MOST_STEPS = 1_000_000
-# A loop or call that is sure to take fewer steps than this is counted by the loop around it, at its worst case.
-_UNCOUNTED = 256
-# A counted loop that is sure to take fewer than this is charged for all its rounds at once, before it starts. The
-# second limit is for one that may be left early, and so is charged too much.
-_CHARGED_AT_ONCE, _CHARGED_IF_LEFT_EARLY = 32_768, 2_048
+from rulekit.ir.expressions import FALSE, Expr, Late, Load, Local, lift, within
 
 
 def fold(functions: Iterable[ir.Function], known: Callable[[Expr], Expr]) -> None:
@@ -81,27 +76,7 @@ def unwind_turns(cx: Context, functions: list[ir.Function]) -> None:
 
 
 def call_groups(functions: list[ir.Function]) -> list[list[ir.Function]]:
-    """The sets of functions that call each other, callees before their callers (Tarjan's algorithm)."""
-    groups: list[list[ir.Function]] = []
-    reach: dict[ir.Function, int] = {}
-    stack: list[ir.Function] = []
-
-    def visit(function: ir.Function) -> None:
-        place = reach[function] = len(stack)
-        stack.append(function)
-        for callee in walk.called(function.body):
-            if callee not in reach:
-                visit(callee)
-            reach[function] = min(reach[function], reach[callee])
-        if reach[function] == place:
-            groups.append(stack[place:])
-            reach.update(dict.fromkeys(stack[place:], len(functions)))
-            del stack[place:]
-
-    for function in functions:
-        if function not in reach:
-            visit(function)
-    return groups
+    return strong_components(functions, lambda function: walk.called(function.body))
 
 
 def is_recursive(group: list[ir.Function]) -> bool:
@@ -111,8 +86,6 @@ def is_recursive(group: list[ir.Function]) -> bool:
 def limit_depth(cx: Context, functions: list[ir.Function], groups: list[list[ir.Function]]) -> None:
     """Gives each function that can call itself a parameter that counts how deep it is."""
     depths = {function: (Local(0, MOST_CALLS), group) for group in groups if is_recursive(group) for function in group}
-    text = f"calls are nested more than {MOST_CALLS} deep, which is the limit"
-    hint = "Two functions or effects may be calling each other without end. Add a condition that stops them."
     for function in functions if depths else ():
         depth, group = depths.get(function, (None, []))
 
@@ -123,74 +96,16 @@ def limit_depth(cx: Context, functions: list[ir.Function], groups: list[list[ir.
                 return [replace(call, arguments=(*call.arguments, FALSE))]
             if not call.written:
                 return [replace(call, arguments=(*call.arguments, depth))]
-            check = ir.If(depth >= MOST_CALLS, [cx.fault(call.span, "E607", text, hint)], [])
+            check = ir.If(depth >= MOST_CALLS, [_too_deep(cx, call.span)], [])
             return [check, replace(call, arguments=(*call.arguments, depth + 1))]
 
         function.body = walk.rewrite(function.body, change)
         function.parameters += [depth] if depth else []
 
 
-def _is_charged_at_once(loop: ir.For, most_steps: int) -> bool:
-    if not _UNCOUNTED < most_steps <= _CHARGED_AT_ONCE:
-        return False
-    exits = (found for found in walk.statements(loop.body) if isinstance(found, ir.Break | ir.Return))
-    return most_steps <= _CHARGED_IF_LEFT_EARLY or not any(exits)
-
-
-class StepCounter:
-    """Adds the counting of steps, so that no loop or call can run for ever. Instrumentation is not counted."""
-
-    def __init__(self, cx: Context) -> None:
-        self._cx = cx
-        self._costs: dict[ir.Function, int] = {}
-
-    def count(self, groups: list[list[ir.Function]]) -> None:
-        for group in groups:
-            recursive = is_recursive(group)
-            for function in group:
-                body, cost = self._block(function.body)
-                if recursive or cost > _UNCOUNTED:
-                    body, cost = [*self._tick(cost + 1, function), *body], 0
-                function.body, self._costs[function] = body, cost
-
-    def _tick(self, steps: Operand, place: ir.Function | ir.For | ir.Loop) -> ir.Block:
-        counter = self._cx.steps
-        text = f"this has run for more than {MOST_STEPS:,} steps with no choice and no new turn, which is the limit"
-        fault = self._cx.fault(place.span, "E606", text, "It is probably an endless loop. Check what should end it.")
-        # Other code gets some slack, so that an endless `while` is blamed and not the harmless loops inside it.
-        limit = MOST_STEPS if isinstance(place, ir.Loop) and place.most is None else MOST_STEPS * 5 // 4
-        total = counter[0] + binary("min", steps, limit)
-        return [ir.Store(counter, FALSE, total), ir.If(counter[0] > limit, [fault], [])]
-
-    def _block(self, block: ir.Block) -> tuple[ir.Block, int]:
-        """The block with its ticks, and the most steps that it takes without counting them itself."""
-        result: ir.Block = []
-        total = 0
-        for statement in block:
-            match statement:
-                case ir.If():
-                    (then, one), (otherwise, other) = self._block(statement.then), self._block(statement.otherwise)
-                    statement, cost = ir.If(statement.condition, then, otherwise), max(one, other)
-                case ir.For() | ir.Loop():
-                    body, cost = self._block(statement.body)
-                    most = (
-                        statement.stop.high - statement.start.low if isinstance(statement, ir.For) else statement.most
-                    )
-                    if isinstance(statement, ir.For) and _is_charged_at_once(statement, (most or 0) * (cost + 1)):
-                        result += self._tick(binary("max", statement.stop - statement.start, 0) * (cost + 1), statement)
-                        most = 0
-                    elif most is None or (most > 1 and most * (cost + 1) > _UNCOUNTED):
-                        body, most = [*self._tick(cost + 1, statement), *body], 0
-                    statement, cost = replace(statement, body=body), max(most, 0) * (cost + 1)
-                case ir.Choose():
-                    offers, cost = self._block(statement.offers)
-                    statement = replace(statement, offers=offers)
-                case ir.Call():
-                    cost = self._costs.get(statement.function, 0) + 1
-                case ir.Chance():
-                    cost = statement.width // 16
-                case _:
-                    cost = 0
-            result.append(statement)
-            total += cost
-        return result, total
+def _too_deep(cx: Context, call: Span) -> ir.Fail:
+    names = cx.resolved.cycle(call)
+    text = f"calls are nested more than {MOST_CALLS} deep, which is the limit"
+    if names:
+        text += f": {listing(names, most=8)} " + ("keep calling each other" if names[1:] else "keeps calling itself")
+    return cx.fault(call, "E607", text, "Add a condition that stops the calls, or use a loop.")

@@ -1,6 +1,6 @@
 """Makes a program of the lowered functions, and holds it to the limits on the whole."""
 
-from rulekit.compiler.link import frames, passes
+from rulekit.compiler.link import frames, passes, steps
 from rulekit.compiler.lower.context import MOST_CALLS, MOST_SLOTS, MOST_STATEMENTS, Context, TooLarge
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.secrets import hidden_branches
@@ -28,7 +28,7 @@ def link(cx: Context, main: ir.Function, found: dict[str, ir.Function]) -> Progr
     groups = passes.call_groups(functions)
     passes.limit_depth(cx, functions, groups)
     counted = set(_played([function for function in roots if function is not found["guess"]]))
-    passes.StepCounter(cx).count([group for group in groups if group[0] in counted])
+    steps.StepCounter(cx).count([group for group in groups if group[0] in counted])
     every = [statement for function in functions for statement in walk.statements(function.body)]
     if len(every) > MOST_STATEMENTS:
         raise TooLarge(max(functions, key=lambda function: len(list(walk.statements(function.body)))).span)

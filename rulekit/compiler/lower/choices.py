@@ -18,6 +18,8 @@ from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, Late, Storag
 from rulekit.ir.program import ACTIONS
 from rulekit.language import syntax
 
+_MOST_REASONS = 12
+
 
 @dataclass(eq=False)
 class _Offered:
@@ -137,8 +139,20 @@ def _refuse_repeats(cx: Context, node: syntax.Choose) -> None:
 def _stuck(cx: Context, node: syntax.Choose) -> ir.Fail:
     what = " or ".join(f"`{option.verb.text}`" for option in node.options)
     hint = "Add an `else:` to the `choose`, or an action that is always possible, such as `pass`."
-    text = f"the game is stuck: in {{}}, {{}} must choose {what}, but has no option"
+    reasons = "; ".join(map(_why_closed, node.options[:_MOST_REASONS]))
+    text = f"the game is stuck: in {{}}, {{}} must choose {what}, but has no option ({reasons})"
     return cx.fault(node.span, "E605", text, hint, endings.current_phase(cx), Num(cx.scope.me, cx.model.player))
+
+
+def _why_closed(option: syntax.Option) -> str:
+    """What must be so when an option offers nothing. It quotes only the rules, so it tells no secret."""
+    sources = " or ".join(f"`{convert.quote(clause.source.span)}`" for clause in option.arguments)
+    if not option.where:
+        return f"`{option.verb.text}`: {sources} is empty"
+    condition = f"`{convert.quote(option.where.span)}`"
+    return f"`{option.verb.text}`: " + (
+        f"nothing in {sources} passes {condition}" if sources else f"{condition} is false"
+    )
 
 
 def _offer(cx: Context, one: _Offered) -> None:

@@ -15,6 +15,7 @@ from rulekit.ir.types import Kind, bounds
 from rulekit.language import syntax
 from rulekit.model.data import Member, Param, Variable
 from rulekit.model.symbols import Fixed
+from rulekit.model.values import SWITCHES
 
 
 def _winners(cx: Context) -> Value:
@@ -114,6 +115,8 @@ def missing(cx: Context, name: syntax.Name) -> Problem:
     elif owner:
         whose = "me" if owner is cx.model.player else "self" if "self" in cx.scope.names else "x"
         hint = f"Each `{owner.name}` has one: say whose, as in `{whose}.{text}`."
+    elif text.lower() in SWITCHES:
+        hint = f"In code, write `{str(SWITCHES[text.lower()]).lower()}`."
     elif text == "turns":
         hint = "Reports call it `turns`. In the rules, write `turn_count`."
     elif text == "self":

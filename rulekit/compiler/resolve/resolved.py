@@ -4,11 +4,12 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 from rulekit.compiler.resolve import types
+from rulekit.compiler.resolve.graphs import strong_components
 from rulekit.compiler.resolve.inference import Inference, Instance
 from rulekit.compiler.resolve.survey import Survey
 from rulekit.compiler.resolve.tree import BUILT_IN_VALUES, Given, Piece, Signature, Symbol, all_code
 from rulekit.compiler.resolve.types import Type, ZoneOf
-from rulekit.diagnostics import Problem, Reporter
+from rulekit.diagnostics import Problem, Reporter, Span
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.language.outline import Outline, outline
@@ -204,6 +205,43 @@ class Resolved:
             found.update(dict.fromkeys(fresh))
             waiting += fresh
         return [piece for piece in found if isinstance(piece, Piece)]
+
+    @cached_property
+    def _cycles(self) -> list[tuple[Piece, list[str]]]:
+        """Each piece that can come to call itself, with the names of all that lie on such a way."""
+        found = []
+        for group in strong_components(self._call_graph, lambda caller: self._call_graph.get(caller, ())):
+            pieces = [piece for piece in group if isinstance(piece, Piece)] if group[1:] else []
+            pieces.sort(key=lambda piece: piece.code.span.start)
+            names = list(dict.fromkeys(filter(None, map(self.name_of, pieces))))
+            found += [(piece, names) for piece in pieces]
+        return found
+
+    def cycle(self, call: Span) -> list[str]:
+        """The names of the code that a call can go round through."""
+        for piece, names in self._cycles:
+            own = piece.code.span
+            if own.source is call.source and own.start <= call.start < own.end:
+                return names
+        return []
+
+    def name_of(self, piece: Piece) -> str:
+        """As a message calls a function or the code of an attribute."""
+        owner = piece.owner
+        if isinstance(owner, Attribute):
+            member = self._members.get(piece.code)
+            return f"{member.name}.{owner.name}" if member else owner.name
+        return owner.signature.name.text if owner and owner.signature else ""
+
+    @cached_property
+    def _members(self) -> dict[Code, Member]:
+        return {
+            code: Member(kind, number)
+            for kind, attributes in self.model.attributes.items()
+            for attribute in attributes.values()
+            for number, code in attribute.values.items()
+            if isinstance(code, Code)
+        }
 
     def effects(self, *starts: Piece | Symbol) -> set[Symbol]:
         """The variables that some code may assign to, and the built-ins that it may call which act."""

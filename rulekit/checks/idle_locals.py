@@ -1,0 +1,35 @@
+"""Picks and changes that come to nothing, because no rule reads them afterwards."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rulekit.compiler.resolve import Piece
+from rulekit.compiler.resolve.tree import Given
+from rulekit.diagnostics import Diagnostic
+from rulekit.language import syntax, walk
+
+
+def idle_locals(piece: Piece) -> Iterator[Diagnostic]:
+    outline = piece.outline
+    given = {name: symbol for name, symbol in piece.symbols.items() if isinstance(symbol, Given)}
+    reads: dict[syntax.Name | Given, set[syntax.Name]] = defaultdict(set)
+    changes: dict[syntax.Name | Given, syntax.Name] = {}
+    for name in (*outline.locals, *given):
+        local = outline.locals.get(name) or given[name]
+        if name in outline.targets:
+            changes.setdefault(local, name)
+        elif name is not local:
+            reads[local].add(name)
+    for option in (node for node in outline.nodes if isinstance(node, syntax.Option) and node.arguments):
+        # The `where` only says what is offered. A later argument that rests on an earlier one uses it.
+        offering = set(walk(option.where or ()))
+        for name in (clause.name for clause in option.arguments if reads[clause.name] <= offering):
+            message = f"nothing uses the `{name.text}` that the player picks, so every pick does the same"
+            hint = f"Use it, as in `move(from, to, {name.text})`. If it is only announced, `say` it."
+            yield Diagnostic("W814", message, hint, name.span)
+    for local, name in changes.items():
+        # `base()` is given the parameters as they are by then.
+        if not reads[local] and not (isinstance(local, Given) and "base" in outline.called):
+            message = f"this changes only the local `{name.text}`, which nothing reads"
+            hint = "A local is a copy. To change a variable, assign to it by its own name, as in `me.gold += 1`."
+            yield Diagnostic("W814", message, hint, name.span)
