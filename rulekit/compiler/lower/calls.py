@@ -118,6 +118,11 @@ def _declared(cx: Context, argument: Operand, name: str, type: Scalar) -> Operan
     return replace(argument, value=replace(found, expr=convert.fitted(cx, found.expr, type, argument.span, name)))
 
 
+def call_span(node: syntax.Expression) -> Span:
+    """The place by which a call, or the reading of an attribute, knows that its value is not wanted."""
+    return node.name.span if isinstance(node, syntax.Attribute) else node.span
+
+
 def _lone_expression(code: Code) -> syntax.Expression | None:
     only = code.body[0] if len(code.body) == 1 else None
     return only.value if isinstance(only, syntax.Evaluate | syntax.Return) else None
@@ -165,7 +170,7 @@ def _lower_lone(cx: Context, code: Code, lone: syntax.Expression, span: Span) ->
     cx.usage.reached.add(code.body[0].span)
     cx.cover(code.body[0].span)
     outer = cx.unused
-    cx.unused = lone.span if outer is span else None
+    cx.unused = call_span(lone) if outer is span else None
     try:
         return cx.value(lone)
     finally:

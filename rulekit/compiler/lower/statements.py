@@ -82,7 +82,7 @@ def _lower(cx: Context, node: syntax.Statement) -> None:
 
 def _evaluate(cx: Context, node: syntax.Expression) -> None:
     effects = cx.effects
-    cx.unused = node.name.span if isinstance(node, syntax.Attribute) else node.span
+    cx.unused = calls.call_span(node)
     value = cx.value(node)
     acted = cx.effects != effects and isinstance(node, syntax.Call | syntax.Attribute)
     only_looks = isinstance(node, syntax.Call) and node.function.text in _ONLY_LOOK - cx.model.functions.keys()
