@@ -1,5 +1,6 @@
 """Built-ins that move, shuffle and look at cards."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 from rulekit.compiler.builtins.play import disclose
@@ -71,9 +72,8 @@ def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Value:
         count = cx.fit(count, 0, source.slots.capacity, args["count"].span, "E604", text, hint)
     with cx.count(0, count):
         if "up_to" in args:
-            found = moves.next_card(cx, source)
-            cx.break_if(found.eq(0))
-            cx.assign(last, moves.transfer(cx, source, None, target, found, under))
+            cx.break_if(zones.is_spent(cx, source))
+            cx.assign(last, moves.transfer(cx, source, None, target, moves.next_card(cx, source), under))
         else:
             cx.assign(last, moves.move(cx, source, target, card, under, args.span))
     return Num(within(last, min(count.low, 1) if "count" in args else 0, last.high), source.kind)
@@ -107,10 +107,12 @@ def move_all(cx: Context, args: Arguments) -> Value:
         sight.note_move(cx, source, target, False)
     if source.slots.shape == "pile":
         with cx.count(0, source.size):
-            moves.move(cx, source, target, None, FALSE, args.span)
+            moves.transfer(cx, source, None, target, moves.next_card(cx, source), FALSE)
     else:
-        with cx.count(1, len(source.kind.members) + 1) as card, cx.count(0, zones.copies(cx, source, card)):
-            moves.move(cx, source, target, card, FALSE, args.span)
+        with cx.count(1, len(source.kind.members) + 1) as card:
+            copies = zones.copies(cx, source, card)
+            with cx.when(copies > 0), cx.count(0, copies) if copies.high > 1 else nullcontext():
+                moves.transfer(cx, source, None, target, card, FALSE)
     return Void()
 
 

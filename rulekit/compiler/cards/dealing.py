@@ -1,6 +1,6 @@
 """Deals afresh the cards that a seat cannot name, from its `Beliefs` and a random stream alone.
 
-Each unpinned row gets one of its lots, and then a card of that lot. Rows with few lots choose first, which makes all
+Each unpinned row gets a card of one of its lots. Rows with few lots choose first, which makes all
 deals equally likely as long as any two rows' sets are nested or apart. Random swaps even out the other cases.
 """
 
@@ -20,34 +20,18 @@ class Deal:
         self.cx = cx = beliefs.cx
         self.beliefs, self.seat, self.total = beliefs, seat, beliefs.total
         self.base = cx.keep(seat * beliefs.total)
-        # For each row: first its lot, then its card. For each lot: how many of its cards have no row yet.
-        self.given = cx.scratch(self.total, 0, max(LOTS, beliefs.kinds))
-        self.left = cx.scratch(LOTS + 1, 0, self.total)
-        self.unpinned, self.count = cx.scratch(self.total, 0, self.total), cx.variable(0, 0, self.total)
+        # The token of each unpinned row, and those rows in the order in which they got one.
+        self.given, self.served = cx.scratch(self.total, 0, self.total), cx.scratch(self.total, 0, self.total)
+        self.count = cx.variable(0, 0, self.total)
+        # The tokens that have no row yet: `left` of each lot, from `firsts` on.
+        self.bag = cx.scratch(self.total, 0, self.total)
+        self.left, self.firsts = cx.scratch(LOTS + 1, 0, self.total), cx.scratch(LOTS + 2, 0, self.total)
+        self.highest = cx.variable(0, 0, LOTS)
 
     def write(self) -> None:
         cx, beliefs = self.cx, self.beliefs
-        highest = cx.variable(0, 0, LOTS)
-        with beliefs.each_token(self.seat) as token:
-            cx.increase(self.left, beliefs.lots[token], 1)
-            cx.assign(highest, binary("max", highest, beliefs.lots[token]))
-        bag, ends = cx.scratch(self.total, 0, beliefs.kinds), cx.scratch(LOTS + 1, 0, self.total)
-        with cx.count(1, highest + 1) as lot:
-            cx.store(ends, lot, ends[lot - 1] + self.left[lot - 1])
-        with cx.count(0, self.total) as token:
-            lot = cx.keep(beliefs.lots[self.base + token])
-            cx.store(bag, ends[lot], beliefs.faces[token])
-            cx.increase(ends, lot, 1)
-        self._give_lots(highest)
-        # `left` is 0 by now, and counts the cards that have been taken from the end of each lot.
-        with cx.count(0, self.count) as at:
-            row = cx.keep(self.unpinned[at])
-            lot = cx.keep(self.given[row])
-            stop = cx.keep(ends[lot] - self.left[lot])
-            pick = cx.keep(ends[lot - 1] + self._below(stop - ends[lot - 1]))
-            cx.store(self.given, row, bag[pick])
-            cx.store(bag, pick, bag[stop - 1])
-            cx.increase(self.left, lot, 1)
+        self._fill_bag()
+        self._serve_rows()
         first = 0
         for zone in beliefs.zones:
             with cx.count(0, zone.slots.sizes.size) as instance:
@@ -64,70 +48,106 @@ class Deal:
     def _lots_of(self, row: Expr) -> Expr:
         return self.beliefs.lots_at(self.base + row)
 
-    def _give_lots(self, highest: Expr) -> None:
-        cx, beliefs = self.cx, self.beliefs
-        sizes, widest = cx.scratch(self.total, 0, LOTS), cx.variable(0, 0, LOTS)
-        with cx.count(0, beliefs.starts[beliefs.open]) as row:
-            cx.store(sizes, row, beliefs.size_of(self._lots_of(row)))
-            cx.assign(widest, binary("max", widest, sizes[row]))
-            cx.store(self.given, row, binary("max", Const(0) - beliefs.rows[self.base + row], 0))
-        with (
-            cx.count(1, widest + 1) as size,
-            cx.count(0, beliefs.starts[beliefs.open]) as row,
-            cx.when(sizes[row].eq(size)),
-        ):
-            self._give_lot(row, highest)
-            cx.store(self.unpinned, self.count, row)
-            cx.assign(self.count, self.count + 1)
-        with cx.when(widest > 1), cx.count(0, self.count * _SWAPS_A_ROW):
-            one, other = (cx.keep(self.unpinned[self._below(self.count)]) for _ in range(2))
-            mine, theirs = cx.keep(self.given[one]), cx.keep(self.given[other])
-            with cx.when(self._lots_of(one).has_bit(theirs) & self._lots_of(other).has_bit(mine)):
-                cx.store(self.given, one, theirs)
-                cx.store(self.given, other, mine)
+    def _lot_in(self, row: Expr) -> Expr:
+        return self.beliefs.lots[self.base + self.given[row]]
 
-    def _give_lot(self, row: Expr, highest: Expr) -> None:
-        cx, own = self.cx, self.cx.keep(self._lots_of(row))
-        total = cx.variable(0, 0, self.total)
-        with cx.count(1, highest + 1) as lot:
-            cx.assign(total, total + self.left[lot] * own.has_bit(lot))
+    def _card_in(self, row: Expr) -> Expr:
+        held = self.beliefs.rows[self.base + row]
+        return self.cx.keep(select(held < 0, Const(0) - held, self.beliefs.faces[self.given[row]]))
+
+    def _fill_bag(self) -> None:
+        cx, lots = self.cx, self.beliefs.lots
+        with self.beliefs.each_token(self.seat) as token:
+            cx.increase(self.firsts, lots[token] + 1, 1)
+            cx.assign(self.highest, binary("max", self.highest, lots[token]))
+        with cx.count(1, self.highest + 1) as lot:
+            cx.increase(self.firsts, lot, self.firsts[lot - 1])
+        with cx.count(0, self.total) as token:
+            lot = cx.keep(lots[self.base + token])
+            cx.store(self.bag, self.firsts[lot] + self.left[lot], token)
+            cx.increase(self.left, lot, 1)
+
+    def _take(self, lot: Expr, index: Expr) -> Expr:
+        cx = self.cx
+        token = cx.keep(self.bag[self.firsts[lot] + index])
+        cx.increase(self.left, lot, -1)
+        cx.store(self.bag, self.firsts[lot] + index, self.bag[self.firsts[lot] + self.left[lot]])
+        return token
+
+    def _serve_rows(self) -> None:
+        cx, beliefs = self.cx, self.beliefs
+        # For each lot, the last set that had it. A later set that does not contain that one crosses it.
+        latest, crossed = cx.scratch(LOTS + 1, 0, INT_MAX), cx.variable(0, 0, 1)
+        size, own, own_size = cx.variable(1, 0, LOTS + 1), beliefs.new_set(), cx.variable(0, 0, LOTS)
+        available = cx.variable(0, 0, self.total)
+        with cx.loop(LOTS):
+            following = cx.variable(LOTS + 1, 0, LOTS + 1)
+            cx.assign(own, 0)
+            with cx.count(0, beliefs.starts[beliefs.open]) as row, cx.when(self._lots_of(row) > 0):
+                with cx.when(self._lots_of(row).ne(own)):
+                    cx.assign(own, self._lots_of(row))
+                    cx.assign(own_size, beliefs.size_of(own))
+                    cx.assign(following, select(own_size > size, binary("min", following, own_size), following))
+                    cx.assign(available, 0)
+                    with cx.when(own_size.eq(size)), cx.count(1, self.highest + 1) as lot, cx.when(own.has_bit(lot)):
+                        cx.assign(available, available + self.left[lot])
+                        cx.assign(crossed, crossed | without(latest[lot], own).ne(0))
+                        cx.store(latest, lot, own)
+                with cx.when(own_size.eq(size)):
+                    self._serve(row, own, available)
+            cx.break_if(following > LOTS)
+            cx.assign(size, following)
+        with cx.when(crossed), cx.count(0, self.count * _SWAPS_A_ROW):
+            one, other = (cx.keep(self.served[self._below(self.count)]) for _ in range(2))
+            fits = self._lots_of(one).has_bit(self._lot_in(other)) & self._lots_of(other).has_bit(self._lot_in(one))
+            with cx.when(fits):
+                token = cx.keep(self.given[one])
+                cx.store(self.given, one, self.given[other])
+                cx.store(self.given, other, token)
+
+    def _serve(self, row: Expr, own: Expr, available: Local) -> None:
+        cx = self.cx
         with cx.capture() as picking:
-            rest = cx.variable(self._below(total), -self.total, self.total)
-            with cx.count(1, highest + 1) as lot:
-                cx.assign(rest, rest - self.left[lot] * own.has_bit(lot))
-                with cx.when(rest < 0):
-                    cx.store(self.given, row, lot)
-                    cx.increase(self.left, lot, -1)
+            rest = cx.variable(self._below(available), -self.total, self.total)
+            cx.assign(available, available - 1)
+            with cx.count(1, self.highest + 1) as lot:
+                here = cx.keep(self.left[lot] * own.has_bit(lot))
+                with cx.when(rest < here):
+                    cx.store(self.given, row, self._take(lot, rest))
                     cx.add(ir.Break())
+                cx.assign(rest, rest - here)
         with cx.capture() as trading:
             self._trade(row, own)
-        cx.branch(total > 0, picking, trading)
+        cx.branch(available > 0, picking, trading)
+        cx.store(self.served, self.count, row)
+        cx.assign(self.count, self.count + 1)
 
     def _trade(self, row: Expr, own: Expr) -> None:
-        """All lots of a row are used up, so earlier rows change theirs, along an augmenting path."""
+        """All lots of a row are used up, so earlier rows hand on their cards, along an augmenting path."""
         cx = self.cx
+        # For each lot that is reached, a row that could take one of its cards.
         takers = cx.scratch(LOTS + 1, 0, self.total)
         reached, spare = cx.variable(own, 0, INT_MAX), cx.variable(0, 0, LOTS)
-        with cx.count(1, LOTS + 1) as lot:
-            cx.store(takers, lot, row)
         with cx.count(0, LOTS):
             with cx.count(0, self.count) as at:
-                other = cx.keep(self.unpinned[at])
+                other = cx.keep(self.served[at])
                 further = cx.keep(without(self._lots_of(other), reached))
-                with cx.when(reached.has_bit(self.given[other]) & further.ne(0)):
+                with cx.when(reached.has_bit(self._lot_in(other)) & further.ne(0)):
                     cx.assign(reached, either(reached, further))
-                    with cx.count(1, LOTS + 1) as lot, cx.when(further.has_bit(lot)):
+                    with cx.count(1, self.highest + 1) as lot, cx.when(further.has_bit(lot)):
                         cx.store(takers, lot, other)
                         cx.assign(spare, select(self.left[lot] > 0, lot, spare))
                     cx.break_if(spare.ne(0))
             cx.break_if(spare.ne(0))
-        cx.increase(self.left, spare, -1)
-        with cx.count(0, LOTS):
-            taker = cx.keep(takers[spare])
-            freed = cx.keep(self.given[taker])
-            cx.store(self.given, taker, spare)
-            cx.break_if(taker.eq(row))
-            cx.assign(spare, freed)
+        with cx.when(spare.ne(0)):
+            token = cx.variable(self._take(spare, self._below(self.left[spare])), 0, self.total)
+            with cx.loop(LOTS):
+                lot = cx.keep(self.beliefs.lots[self.base + token])
+                cx.break_if(own.has_bit(lot))
+                freed = cx.keep(self.given[takers[lot]])
+                cx.store(self.given, takers[lot], token)
+                cx.assign(token, freed)
+            cx.store(self.given, row, token)
 
     def _put_back(self, zone: Zone, number: Expr) -> None:
         """Cards that are shuffled as far as the seat knows are left to chance."""
@@ -138,7 +158,7 @@ class Deal:
         if slots.shape == "pile":
             cx.store(slots.loose, zone.instance, 0)
         with cx.count(0, zone.size) as place:
-            card = cx.keep(self.given[first + place])
+            card = self._card_in(first + place)
             if slots.shape == "hand":
                 cx.increase(slots.counts, zone.count_index(card), 1)
                 return
@@ -155,6 +175,6 @@ class Deal:
         with cx.count(0, beliefs.open) as zone, cx.count(beliefs.starts[zone], beliefs.starts[zone + 1]) as row:
             shuffled, index = cx.keep(beliefs.states[self.base + row].eq(SHUFFLED)), other * self.total + row
             cx.store(beliefs.states, index, select(shuffled, SHUFFLED, SETTLED))
-            cx.store(beliefs.rows, index, Const(0) - self.given[row])
+            cx.store(beliefs.rows, index, Const(0) - self._card_in(row))
             with cx.when(shuffled | ~beliefs.viewers[zone].has_bit(other)):
                 beliefs.unpin(other, row, 1)

@@ -21,9 +21,8 @@ from rulekit.ir.types import Kind
 def move(cx: Context, source: Zone, target: Zone, card: Expr | None, under: Expr, span: Span) -> Expr:
     """Moves the given card; or else the top card of a pile, or a random one of a hand. Gives the card."""
     if card is None:
-        card = next_card(cx, source)
-        cx.fail_if(card.eq(0), span, "E604", *_no_card_left(source))
-        return transfer(cx, source, None, target, within(card, 1, card.high), under)
+        cx.fail_if(zones.is_spent(cx, source), span, "E604", *_no_card_left(source))
+        return transfer(cx, source, None, target, next_card(cx, source), under)
     if source.slots.shape == "hand":
         place: Expr = FALSE
         missing = source.slots.counts[source.count_index(card)].eq(0)
@@ -47,11 +46,10 @@ def _no_card_left(zone: Zone) -> tuple[str, str]:
 
 
 def next_card(cx: Context, zone: Zone) -> Expr:
-    """The top card of a pile, after any refill, or a random card of a hand. It is `none` if there is no card."""
+    """The top card of a pile, after any refill, or a random card of a hand. There must be one."""
 
     def write(own: Zone) -> None:
         zones.refill(cx, own)
-        cx.branch(own.size.eq(0), [ir.Return(FALSE)])
         if own.slots.shape == "hand":
             cx.add(ir.Return(zones.pick_loose(cx, own, cx.span)))
             return
@@ -60,7 +58,7 @@ def next_card(cx: Context, zone: Zone) -> Expr:
             cx.add(ir.Return(zones.pick_loose(cx, own, cx.span)))
         cx.add(ir.Return(card))
 
-    card = cx.local(0, len(zone.kind.members))
+    card = cx.local(1, len(zone.kind.members))
     cx.moves += 1
     cx.add(replace(zones.call(cx, next_card, [zone], write), target=card))
     return card

@@ -141,15 +141,27 @@ def _tell_turned_up(cx: Context, pile: Zone, place: Expr, depth: Expr, span: Spa
         narration.tell(cx, "show", span, f"{name} is {{}}", sight.audience(cx, pile), [*values, (card, span)])
 
 
+def _refill_of(cx: Context, zone: Zone) -> Zone | None:
+    if not (other := zone.variable.refill):
+        return None
+    source = of_game(cx, other)
+    if not isinstance(other.owner, Kind):
+        return source
+    each = zone.slots.sizes.size // len(other.owner.members)
+    instance = zone.instance if source.slots.sizes.size == zone.slots.sizes.size else zone.instance // each
+    return replace(source, instance=instance, owner=zone.owner)
+
+
+def is_spent(cx: Context, zone: Zone) -> Expr:
+    """Whether no card can be taken from a zone, even with its `refill`."""
+    source = _refill_of(cx, zone)
+    return (zone.size + source.size if source else zone.size).eq(0)
+
+
 def refill(cx: Context, zone: Zone) -> None:
     """Shuffles its `refill` into a pile that is empty."""
-    if other := zone.variable.refill:
-        source = of_game(cx, other)
-        if isinstance(other.owner, Kind):
-            each = zone.slots.sizes.size // len(other.owner.members)
-            instance = zone.instance if source.slots.sizes.size == zone.slots.sizes.size else zone.instance // each
-            source = replace(source, instance=instance, owner=zone.owner)
-        with cx.when(zone.size.eq(0)), cx.when(source.size > 0):
+    if source := _refill_of(cx, zone):
+        with cx.when(zone.size.eq(0)):
             shuffle(cx, zone, [source], cx.span)
 
 
