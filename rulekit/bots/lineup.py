@@ -1,11 +1,14 @@
 """Who plays each seat, and games between them."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from typing import Any, Protocol, runtime_checkable
 
 from rulekit.backends.machine import Backend, Totals, row_of
-from rulekit.backends.native import Native, NativeUnavailable
+from rulekit.backends.native import Native
 from rulekit.bots import policies
+from rulekit.bots.agents import Agent, Mind, native_of
 from rulekit.bots.decision import Bot, Decision
 from rulekit.bots.native import Line, NativeBots, Stopped
 from rulekit.bots.policies import BadBots, Policy
@@ -19,45 +22,85 @@ from rulekit.engine.witness import Origin
 
 __all__ = ["BadBots", "Bots", "Lineup", "names_in"]
 
-Bots = str | Bot | Sequence[str | Bot]
+
+@runtime_checkable
+class Ready(Protocol):
+    """A bot that has been trained or read from its file."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def policy(self) -> Policy: ...
+
+
+Given = str | Bot | Ready
+Bots = Given | Sequence[Given]
 
 
 def names_in(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
+def one_a_seat(rules: Rules, bots: Bots) -> list[Given]:
+    """Raises `BadBots`."""
+    given: list[Given] = [
+        *(names_in(bots) if isinstance(bots, str) else bots if isinstance(bots, Iterable) else [bots])
+    ]
+    given = [os.fspath(bot) if isinstance(bot, os.PathLike) else bot for bot in given]
+    for bot in given:
+        if isinstance(bot, str):
+            policies.named(rules, bot)
+        elif not (callable(bot) or isinstance(bot, Ready)):
+            raise BadBots(f"a bot is a name, or a function that takes a Decision, not {bot!r}")
+    players = rules.program.players
+    if len(given) not in (1, players):
+        seats = counted(players, "player")
+        raise BadBots(f"there are {len(given)} bots for {seats}. Name one for each seat, or one for all.")
+    return given * (players // len(given))
+
+
+def name_of(bot: Given) -> str:
+    if isinstance(bot, Ready):
+        return bot.name
+    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+
+
+def _readied(rules: Rules, name: str) -> str | Ready:
+    policy = policies.named(rules, name)
+    if policy.kind not in ("learned", "saved"):
+        return name
+    from rulekit.bots.learning.store import bot_for
+
+    return bot_for(rules, policy, name)
+
+
 class Lineup:
     """One bot a seat. `names` has the name of each, as reports give it, and `policies` has None for one in Python.
 
+    `learned` is trained here, if need be, and a saved bot is read. In `given` they then stand in place of their names.
     With `rotate`, every bot sits one seat further on in each game than in the one before.
     """
 
     def __init__(self, rules: Rules, bots: Bots = "random", rotate: bool = False) -> None:
-        given: list[str | Bot] = [
-            *(names_in(bots) if isinstance(bots, str) else bots if isinstance(bots, Iterable) else [bots])
-        ]
-        for bot in given:
-            if not (isinstance(bot, str) or callable(bot)):
-                raise BadBots(f"a bot is a name, or a function that takes a Decision, not {bot!r}")
-        found = [policies.named(rules, bot) if isinstance(bot, str) else None for bot in given]
-        players = rules.program.players
-        if len(given) not in (1, players):
-            seats = counted(players, "player")
-            raise BadBots(f"there are {len(given)} bots for {seats}. Name one for each seat, or one for all.")
-        self.rules, self.rotate = rules, bool(rotate)
-        self.given, self.policies = given * (players // len(given)), found * (players // len(given))
-        self.names = [
-            bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__) for bot in self.given
+        given = one_a_seat(rules, bots)
+        self.rules, self.rotate, self.names = rules, bool(rotate), list(map(name_of, given))
+        if any(isinstance(bot, str) and policies.named(rules, bot).kind == "mcts" for bot in given):
+            faults.require_guessable(rules.program)
+        readied = {name: _readied(rules, name) for name in dict.fromkeys(bot for bot in given if isinstance(bot, str))}
+        self.given: list[Any] = [readied[bot] if isinstance(bot, str) else bot for bot in given]
+        self.policies = [
+            policies.named(rules, bot) if isinstance(bot, str) else bot.policy if isinstance(bot, Ready) else None
+            for bot in self.given
         ]
         self.playouts = [policy.budget if policy else 0 for policy in self.policies]
         self.bots: list[Bot] = [
-            partial(self._choose, policy) if policy else bot  # type: ignore[misc]
+            partial(self._choose, policy) if policy else bot
             for policy, bot in zip(self.policies, self.given, strict=True)
         ]
         self._native: NativeBots | None = None
+        self._minds: dict[Agent, Mind] = {}
         self._all_random = all(policy and policy.kind == "random" for policy in self.policies)
-        if any(self.playouts):
-            faults.require_guessable(rules.program)
 
     def seated(self, index: int) -> list[str]:
         """The names by seat in one game. A lineup of these that does not rotate plays that game too."""
@@ -68,8 +111,15 @@ class Lineup:
 
     def _choose(self, policy: Policy, decision: Decision) -> Action:
         if policy.kind == "mcts":
-            return self._search().search(policy.budget, decision)
+            return self._in_c(native_of(self.rules, "mcts")).search(policy.budget, decision)
+        if policy.agent:
+            return self._mind(policy.agent)(decision)
         return policies.pick(self.rules, policy, decision)
+
+    def _mind(self, agent: Agent) -> Mind:
+        if agent not in self._minds:
+            self._minds[agent] = Mind(self.rules, native_of(self.rules, "learned"), agent)
+        return self._minds[agent]
 
     def _in_c(self, backend: Native) -> NativeBots:
         if not self._native:
@@ -77,19 +127,13 @@ class Lineup:
             self._native = NativeBots(self.rules, backend, named, self.rotate)
         return self._native
 
-    def _search(self) -> NativeBots:
-        if self.rules.wanted == "interpreter":
-            raise _NoSearch("Leave out `--backend interpreter`, or take `casual` or a strategy.")
-        backend = self.rules.backend
-        try:
-            return self._in_c(backend if isinstance(backend, Native) else Native(self.rules.program))
-        except NativeUnavailable as error:
-            raise _NoSearch(str(error)) from None
-
     def prepare(self) -> None:
-        """Builds the search, if a bot needs it. Raises `NativeUnavailable`."""
-        if any(self.playouts):
-            self._search()
+        """Builds what the bots need of native code. Raises `NativeUnavailable`."""
+        for policy in filter(None, self.policies):
+            if policy.kind == "mcts":
+                self._in_c(native_of(self.rules, "mcts"))
+            elif policy.agent:
+                self._mind(policy.agent)
 
     def steps(self, seed: int, index: int) -> Iterator[State]:
         """One state, at the start of game `index` and after each choice.
@@ -134,8 +178,3 @@ class Lineup:
             return totals
 
         return self.rules.use(on)
-
-
-class _NoSearch(NativeUnavailable):
-    def __init__(self, advice: str) -> None:
-        Exception.__init__(self, f"`mcts` searches in native code only. {advice}")

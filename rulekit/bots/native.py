@@ -1,18 +1,18 @@
 """Named bots in native code: whole batches of games, and single searches."""
 
 import ctypes
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Mapping, Sequence
 from ctypes import byref, c_double, c_int64, c_uint64, c_void_p
-from threading import Thread
 from typing import Any
 
 from rulekit.backends.machine import Totals
 from rulekit.backends.memory import Memory, packing, width
 from rulekit.backends.native import Native
 from rulekit.backends.native.library import Batch
+from rulekit.bots.agents import ENVIRONMENT, Agent, Joined
 from rulekit.bots.decision import Decision, state_of, streams_of
 from rulekit.bots.policies import Policy
+from rulekit.bots.records import interruptibly, record
 from rulekit.diagnostics import RulesError
 from rulekit.engine import faults
 from rulekit.engine.access import machine_of, witness_of
@@ -25,7 +25,7 @@ from rulekit.ir.program import Program
 from rulekit.ir.statements import Watch
 
 # As in `runtime/policies.h`.
-_KINDS = ("random", "casual", "strategy", "mcts")
+_KINDS = ("random", "casual", "strategy", "mcts", "agent")
 _BOT_FAULT, _STOPPED, _NO_MEMORY = -1, -2, -3
 
 
@@ -45,11 +45,14 @@ class NativeBots:
     def __init__(self, rules: Rules, backend: Native, policies: Sequence[Policy], rotate: bool) -> None:
         self.rules, program = rules, rules.program
         searches = any(policy.kind == "mcts" for policy in policies)
-        parts = ["totals.h", "policies.h", *["playouts.h", "search.h"] * searches, "lineup.c"]
+        parts = ["totals.h", *ENVIRONMENT, *["playouts.h", "search.h"] * searches, "lineup.c"]
         self._watch = Watch.KNOWLEDGE if searches and program.has_secrets else Watch.NOTHING
-        self._library = backend.library(parts, stepping=True, fast=searches, watch=self._watch)
+        self._library = backend.library(parts, fast=searches)
+        joined = {policy.agent: policy.agent.join(rules) for policy in dict.fromkeys(policies) if policy.agent}
+        for agent in joined.values():
+            self._watch |= agent.watch
         self._memory = Memory(program)
-        self._plan = _plan(rules, policies, rotate, _sights(program, self._memory))
+        self._plan = _plan(rules, policies, rotate, _sights(program, self._memory), joined)
 
     def play(self, seed: int, first: int, count: int, rows: bool, line: Line) -> Totals:
         batch = Batch(self.rules.program, first, count, rows)
@@ -63,15 +66,21 @@ class NativeBots:
         if len(decision.actions) == 1:
             return decision.actions[0]
         state, streams, line = state_of(decision), streams_of(decision), Line()
-        machine = witness_of(state).machine if self._watch else machine_of(state)
+        machine = witness_of(state).machine if self._watch & Watch.KNOWLEDGE else machine_of(state)
         stream = c_uint64(streams[decision.seat + 1])
-        arguments: list[object] = [byref(self._plan), byref(line), self._watch, c_int64(budget), byref(stream)]
+        arguments: list[object] = [
+            byref(self._plan),
+            byref(line),
+            self._watch & Watch.KNOWLEDGE,
+            c_int64(budget),
+            byref(stream),
+        ]
         arguments.append(machine.position())
         for storage in (Storage.BESIDE, Storage.KNOWLEDGE):
             arrays = self._memory.sections[storage]
             section = packing(arrays).pack(*(value for array in arrays for value in machine.read(array)))
             arguments += [section, c_int64(len(section))]
-        action = self._check(_interruptibly(lambda: self._library.rk_search(*arguments), line), line)
+        action = self._check(interruptibly(lambda: self._library.rk_search(*arguments), line), line)
         streams[decision.seat + 1] = stream.value
         return self.rules.vocabulary.choices[action]
 
@@ -85,17 +94,9 @@ class NativeBots:
         return result
 
 
-def _interruptibly(call: Callable[[], int], line: Line) -> int:
-    """Python sees Ctrl-C only between native calls, so a long one is made on another thread."""
-    result = Future[int]()
-    try:
-        Thread(target=lambda: result.set_result(call()), daemon=True).start()
-        return result.result()
-    finally:
-        line.stop = 1
-
-
-def _plan(rules: Rules, policies: Sequence[Policy], rotate: bool, sights: bytes) -> ctypes.Structure:
+def _plan(
+    rules: Rules, policies: Sequence[Policy], rotate: bool, sights: bytes, joined: Mapping[Agent, Joined]
+) -> ctypes.Structure:
     program, model, payoff = rules.program, rules.model, rules.model.end.payoff
     entries = {name: number for number, name in enumerate(program.entries)}
     seats, ends = c_int64 * program.players, [verb.first + verb.size for verb in program.verbs]
@@ -103,6 +104,7 @@ def _plan(rules: Rules, policies: Sequence[Policy], rotate: bool, sights: bytes)
     worst, best = (payoff.low, max(payoff.high, payoff.low + 1)) if payoff else (0, 1)
     # By the default payoff, a player who is alone gets the point even without winning. The search plays to win.
     level = 0 if alone and not payoff else level_payoff(rules)
+    agents = [joined[policy.agent] if policy.agent else None for policy in policies]
     fields: dict[str, Any] = {
         "kinds": seats(*(_KINDS.index(policy.kind) for policy in policies)),
         "details": seats(*(entries.get(policy.entry, policy.budget) for policy in policies)),
@@ -117,13 +119,11 @@ def _plan(rules: Rules, policies: Sequence[Policy], rotate: bool, sights: bytes)
         "common_cause": c_int64(alone or bool(payoff and payoff.sum is None)),
         "verb_ends": ctypes.cast((ctypes.c_int32 * len(ends))(*ends), ctypes.POINTER(ctypes.c_int32)),
         "sights": ctypes.cast(ctypes.create_string_buffer(sights), c_void_p),
+        "agents": (c_void_p * program.players)(*(one and one.functions for one in agents)),
+        "bots": (c_void_p * program.players)(*(one and ctypes.addressof(one.bot) for one in agents)),
     }
-
-    class Plan(ctypes.Structure):
-        _fields_ = tuple((name, type(value)) for name, value in fields.items())
-
-    plan = Plan(**fields)
-    plan.pointed_at = fields  # keeps the arrays alive
+    plan: ctypes.Structure = record(**fields)
+    plan.agents_at_work = agents  # keeps them alive
     return plan
 
 

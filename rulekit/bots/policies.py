@@ -1,11 +1,13 @@
 """The bots that have names, and how those that do not search choose. `runtime/policies.h` does the same in C."""
 
+import os
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 from unicodedata import normalize
 
 from rulekit.backends.machine import Faulted, Machine
+from rulekit.bots.agents import Agent
 from rulekit.bots.decision import Decision, random_below, state_of
 from rulekit.diagnostics import RulesError, did_you_mean, listing, printable
 from rulekit.engine import faults
@@ -22,41 +24,48 @@ class BadBots(ValueError):
 
 @dataclass(frozen=True)
 class Policy:
-    kind: Literal["random", "casual", "strategy", "mcts"]
-    entry: str = ""  # a strategy's key in `Program.entries`
-    budget: int = 0  # the simulations of a search
+    """`learned` and `saved` are only names, which a lineup turns into an `agent`."""
+
+    kind: Literal["random", "casual", "strategy", "mcts", "agent", "learned", "saved"]
+    entry: str = ""  # a strategy's key in `Program.entries`, or the path of a saved bot
+    budget: int = 0  # the simulations of a search; for `learned`, -1 leaves them to its training
+    agent: Agent | None = None
 
 
 def named(rules: Rules, name: str) -> Policy:
     """Like any name of the designer's, a strategy hides a built-in bot."""
-    name = normalize("NFC", name)
+    path, name = name, normalize("NFC", name)
     if name in rules.model.strategies:
         return Policy("strategy", entry=f"strategy {name}")
     kind, colon, budget = name.partition(":")
     if kind == "mcts":
-        return Policy("mcts", budget=_budget(budget) if colon else DEFAULT_BUDGET)
+        return Policy("mcts", budget=_budget(kind, budget, 1) if colon else DEFAULT_BUDGET)
+    if kind == "learned":
+        return Policy("learned", budget=_budget(kind, budget, 0) if colon else -1)
     if name == "random":
         return Policy("random")
     if name == "casual":
         return Policy("casual")
-    known = [*rules.model.strategies, "random", "casual", "mcts"]
+    if name != "human" and (name.endswith(".bot") or os.path.isfile(path)):
+        return Policy("saved", entry=path)
+    known = [*rules.model.strategies, "random", "casual", "mcts", "learned"]
     all_known = f"This game can be played by {listing(known)}."
     if name == "human":
         problem = f"`human` plays one game at the terminal, with `rulekit run GAME --bots human,mcts`. {all_known}"
     elif not name:
         problem = f"the name of a bot is missing. {all_known}"
     elif colon and kind in known:
-        problem = f"only `mcts` takes a budget. Write `{kind}` alone."
+        problem = f"only `mcts` and `learned` take a budget. Write `{kind}` alone."
     else:
         problem = f"there is no bot called `{name[:80]}`. {did_you_mean(kind, known, all_known)}"
     raise BadBots(printable(problem))
 
 
-def _budget(text: str) -> int:
-    if text.isascii() and text.isdigit() and len(text) < 20 and 1 <= int(text) <= MOST_BUDGET:
+def _budget(bot: str, text: str, least: int) -> int:
+    if text.isascii() and text.isdigit() and len(text) < 20 and least <= int(text) <= MOST_BUDGET:
         return int(text)
-    rule = f"a whole number of simulations from 1 to {MOST_BUDGET:,}, as in `mcts:2000`"
-    raise BadBots(printable(f"the budget of `mcts` must be {rule}, not `{text[:80]}`."))
+    rule = f"a whole number of simulations from {least} to {MOST_BUDGET:,}, as in `{bot}:2000`"
+    raise BadBots(printable(f"the budget of `{bot}` must be {rule}, not `{text[:80]}`."))
 
 
 def best_scored(machine: Machine, strategy: str, options: list[int]) -> list[int]:

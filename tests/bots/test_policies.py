@@ -9,6 +9,7 @@ from support import game_from
 import rulekit
 from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import row_of
+from rulekit.bots.decision import random_below
 from rulekit.bots.lineup import BadBots, Lineup
 from rulekit.bots.policies import _groups, named
 
@@ -94,7 +95,7 @@ def test_a_seed_gives_the_same_games_on_both_back_ends_and_step_by_step(rotate):
 
 def test_random_plays_alike_among_other_bots():
     def also_random(decision):
-        return decision.actions[decision._below(len(decision.actions))]
+        return decision.actions[random_below(decision, len(decision.actions))]
 
     assert rows(auction("native"), 20, ["random", also_random, "random"]) == rows(auction("native"), 20, "random")
 

@@ -8,8 +8,8 @@ import numpy as np
 from rulekit.analysis.results import heading
 from rulekit.analysis.solve.exploration import TooLarge, explore
 from rulekit.analysis.solve.graph import Floats, Graph, Progress, Unsolvable, quietly
-from rulekit.bots.lineup import Lineup
-from rulekit.bots.policies import Policy
+from rulekit.bots.lineup import name_of, one_a_seat
+from rulekit.bots.policies import Policy, named
 from rulekit.engine.access import rules_of
 from rulekit.engine.game import Game
 from rulekit.engine.rules import Rules
@@ -86,15 +86,17 @@ def solve(
 
 
 def _policies(rules: Rules, bots: str | Sequence[str]) -> tuple[list[str], list[Policy]]:
-    lineup, policies = Lineup(rules, bots), []
-    for name, policy in zip(lineup.names, lineup.policies, strict=True):
-        if policy is None or policy.kind == "mcts":
+    names, policies = [], []
+    for bot in one_a_seat(rules, bots):
+        name, policy = name_of(bot), named(rules, bot) if isinstance(bot, str) else None
+        if policy is None or policy.kind not in ("random", "casual", "strategy"):
             raise Unsolvable(
                 f"the odds of the bot `{name}` cannot be worked out exactly. Use `random`, `casual`, a strategy or "
                 "`--optimal`, or measure this bot with `rulekit simulate`."
             )
+        names.append(name)
         policies.append(policy)
-    return lineup.names, policies
+    return names, policies
 
 
 def _optimal_names(game: Game) -> list[str]:

@@ -5,10 +5,42 @@ typedef void Search;
 #define search(...) NO_MEMORY
 #endif
 
+/* The minds of a plan's agents. Bots that are the same share the mind of the first of them. */
+typedef struct {
+    void *of[PLAYERS];
+    int owners[PLAYERS], count;
+} Minds;
+
+static int open_minds(Minds *minds, const Plan *plan, Line *line) {
+    for (int bot = 0; bot < PLAYERS; bot++) {
+        if (plan->kinds[bot] != AGENT) continue;
+        for (int other = 0; other < bot; other++)
+            if (plan->bots[other] == plan->bots[bot]) minds->of[bot] = minds->of[other];
+        if (minds->of[bot]) continue;
+        if (!(minds->of[bot] = plan->agents[bot]->open(plan->bots[bot], &ENVIRONMENT, &line->stop))) return 0;
+        minds->owners[minds->count++] = bot;
+    }
+    return 1;
+}
+
+#define TELL_MINDS(minds, plan, function, ...) \
+    for (const int *bot = (minds)->owners; bot < (minds)->owners + (minds)->count; bot++) \
+        (plan)->agents[*bot]->function((minds)->of[*bot], ##__VA_ARGS__)
+
+static int ask_agent(const Agent *agent, void *mind, Machine *g) {
+    Pause pause;
+    describe(g, &pause);
+    const int action = g->out_of_memory ? -1 : agent->choose(mind, &pause, g, &g->streams[g->player]);
+    return action < 0 ? NO_MEMORY : action;
+}
+
 /* Gives 0, or why the game could not be played to its end. */
-static int play_game(Machine *g, const Plan *plan, Line *line, Search *s, int shift) {
+static int play_game(Machine *g, const Plan *plan, Line *line, Search *s, const Minds *minds, int shift) {
+    TELL_MINDS(minds, plan, begin);
+    g->events_used = 0;
     for (begin(g); g->status == CHOICE;) {
-        if (line->stop) return STOPPED;
+        if (g->events_used) TELL_MINDS(minds, plan, hear, g->events, g->events_used);
+        g->events_used = 0;
         const int bot = (g->player - 1 + PLAYERS - shift) % PLAYERS;
         uint64_t *stream = &g->streams[g->player];
         int action;
@@ -16,20 +48,23 @@ static int play_game(Machine *g, const Plan *plan, Line *line, Search *s, int sh
         case RANDOM: action = g->options[below(stream, g->count)]; break;
         case CASUAL: action = pick_casually(g, plan); break;
         case STRATEGY: action = pick_by_strategy(g, (int)plan->details[bot], line); break;
+        case AGENT: action = ask_agent(plan->agents[bot], minds->of[bot], g); break;
         default: action = search(s, g, plan->details[bot], stream);
         }
         if (action < 0) return action;
+        if (line->stop) return STOPPED;
         resume(g, action);
     }
     return 0;
 }
 
-/* `watch` is what the machine must keep track of for guesses. Gives 0, or why the batch was given up. */
+/* `watch` is what the machine must keep track of for its bots. Gives 0, or why the batch was given up. */
 EXPORT int rk_play_lineup(const Plan *plan, Line *line, int watch, uint64_t seed, int64_t first, int64_t count,
                           Totals *totals, int32_t *rows) {
-    Machine *g = calloc(1, sizeof *g);
+    Machine *g = open_game();
     Search *s = NULL;
-    int trouble = g ? 0 : NO_MEMORY;
+    Minds minds = {0};
+    int trouble = g && open_minds(&minds, plan, line) ? 0 : NO_MEMORY;
 #ifdef FAST_MAIN
     if (!(s = new_search(plan, line))) trouble = NO_MEMORY;
 #endif
@@ -37,13 +72,14 @@ EXPORT int rk_play_lineup(const Plan *plan, Line *line, int watch, uint64_t seed
     for (int64_t i = 0; i < count && !trouble; i++) {
         g->watch = watch;
         seed_streams(g, seed, first + i);
-        trouble = play_game(g, plan, line, s, plan->rotate ? (first + i) % PLAYERS : 0);
+        trouble = play_game(g, plan, line, s, &minds, plan->rotate ? (first + i) % PLAYERS : 0);
         if (!trouble) add_game(totals, g, first + i, rows ? rows + i * (2 + COLUMNS) : NULL);
     }
 #ifdef FAST_MAIN
     free_search(s);
 #endif
-    free(g);
+    TELL_MINDS(&minds, plan, close);
+    close_game(g);
     return trouble;
 }
 

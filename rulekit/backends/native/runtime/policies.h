@@ -1,6 +1,6 @@
-/* The bots that do not search, as rulekit/bots/policies.py defines them. Needs the stepping functions. */
+/* The bots that do not search, as rulekit/bots/policies.py defines them. Needs agents.h. */
 
-enum { RANDOM, CASUAL, STRATEGY, MCTS };
+enum { RANDOM, CASUAL, STRATEGY, MCTS, AGENT };
 /* What stands in place of an action or of success when there is none. */
 enum { BOT_FAULT = -1, STOPPED = -2, NO_MEMORY = -3 };
 
@@ -12,6 +12,8 @@ typedef struct {
     int64_t common_cause;        /* whether all seats can gain at once */
     const int32_t *verb_ends;    /* for each verb, the first action number after it */
     const unsigned char *sights; /* for each seat, a mask over the position that blanks what it cannot see */
+    const Agent *agents[PLAYERS];
+    const void *bots[PLAYERS];   /* what each agent opens */
 } Plan;
 
 /* One call's line to Python, which may set `stop` at any time. After BOT_FAULT it holds the fault. */

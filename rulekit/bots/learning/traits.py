@@ -1,0 +1,56 @@
+"""The constant attributes of a kind, as numbers. They let the net carry what it learns of one card over to others."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rulekit.ir.types import Kind
+from rulekit.model.data import Code, Constant, Member, Model
+
+_MOST_TRAITS, _LARGEST = 24, 10**6
+
+
+@dataclass(frozen=True)
+class Trait:
+    """`values` has a row for each member. It has one column for a number or a truth, and otherwise one for each member
+    of `kind`, with a 1 for those that the attribute names."""
+
+    name: str
+    kind: Kind | None
+    values: NDArray[np.int64]
+
+
+def traits_of(model: Model, kind: Kind) -> list[Trait]:
+    """With those of what an attribute names, as in `card.town.colour`. One that all members share is left out."""
+    own = list(_own(model, kind))
+    further = [
+        Trait(f"{first.name}.{second.name}", second.kind, first.values @ second.values)
+        for first in own
+        if first.kind and first.kind is not kind
+        for second in _own(model, first.kind)
+    ]
+    return [trait for trait in (*own, *further) if (trait.values != trait.values[0]).any()][:_MOST_TRAITS]
+
+
+def _own(model: Model, kind: Kind) -> Iterator[Trait]:
+    for name, attribute in sorted(model.attributes.get(kind, {}).items()) if kind.members else ():
+        if trait := _trait(name, len(kind.members), attribute.values):
+            yield trait
+
+
+def _trait(name: str, members: int, given: Mapping[int, Constant | Code]) -> Trait | None:
+    listed = {member: value if isinstance(value, tuple) else (value,) for member, value in given.items()}
+    kinds = {item.kind for items in listed.values() for item in items if isinstance(item, Member)}
+    kind = kinds.pop() if len(kinds) == 1 else None
+    if kind and members * len(kind.members) > _LARGEST:
+        return None
+    values = np.zeros((members, len(kind.members) if kind else 1), np.int64)
+    for member, items in listed.items():
+        for item in items:
+            if kind and isinstance(item, Member):
+                values[member - 1, item.number - 1] = 1
+            elif not kind and item is not None:  # code counts as 1: all that is known is that there is some
+                values[member - 1, 0] += max(min(item, _LARGEST), -_LARGEST) if isinstance(item, int) else 1
+    return Trait(name, kind, values)
