@@ -105,5 +105,6 @@ flow: |
   share_pots()
 
 end:
+  eligible: not me.out
   rank: me.won - me.stake
   payoff: {value: me.won - me.stake, min: -chips - 50, max: 5 * (chips + 50), sum: 0}
