@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rulekit.analysis.simulate.simulation import simulate
+    from rulekit.analysis.training import train
     from rulekit.backends.native import NativeUnavailable
     from rulekit.bots.decision import Decision
     from rulekit.checks import validate
@@ -29,6 +30,7 @@ _HOMES = {
     "View": "engine.views",
     "load": "engine.game",
     "simulate": "analysis.simulate.simulation",
+    "train": "analysis.training",
     "validate": "checks",
 }
 
@@ -45,6 +47,7 @@ __all__ = [
     "View",
     "load",
     "simulate",
+    "train",
     "validate",
 ]
 

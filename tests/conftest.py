@@ -14,6 +14,8 @@ import rulekit
 os.environ["RULEKIT_CACHE"] = str(Path(__file__).parent.parent / ".pytest_cache" / "native")
 # Commands that tests start share their bytecode, since compiling their imports takes longer than their work.
 os.environ["PYTHONPYCACHEPREFIX"] = str(Path(__file__).parent.parent / ".pytest_cache" / "bytecode")
+# The bot `learned` trains for a moment only.
+os.environ["RULEKIT_EFFORT"] = "0.005"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 

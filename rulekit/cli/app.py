@@ -36,6 +36,7 @@ COMMANDS = (
     "simulate",
     "compare",
     "sweep",
+    "train",
     "solve",
     "count",
     "lsp",

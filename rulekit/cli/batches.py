@@ -24,7 +24,7 @@ from rulekit.cli.output import (
     show_diagnostics,
     writing,
 )
-from rulekit.cli.terminal.progress import progress_bar
+from rulekit.diagnostics.progress import progress_bar
 from rulekit.engine.access import rules_of
 
 if TYPE_CHECKING:

@@ -45,7 +45,9 @@ Sets = Annotated[
 BotNames = Annotated[
     str,
     typer.Option(
-        "--bots", metavar="A,B,...", help="For each seat or for all: `random`, `casual`, `mcts[:N]` or a strategy."
+        "--bots",
+        metavar="A,B,...",
+        help="For each seat or for all: `random`, `casual`, `mcts[:N]`, `learned`, a strategy or a saved bot.",
     ),
 ]
 Backend = Annotated[BackendChoice, typer.Option("--backend", help="`auto` is native code where it can be built.")]

@@ -7,9 +7,9 @@ import typer
 
 from rulekit.cli import options
 from rulekit.cli.output import FAULT, INTERRUPTED, USAGE, Failure, remark, say, say_json, writing
-from rulekit.cli.terminal.progress import progress_bar
 from rulekit.diagnostics import did_you_mean
 from rulekit.diagnostics.formats import as_json as diagnostic_json
+from rulekit.diagnostics.progress import progress_bar
 from rulekit.diagnostics.shell import shell_line
 from rulekit.engine.access import rules_of
 
