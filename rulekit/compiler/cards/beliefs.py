@@ -387,6 +387,15 @@ class Beliefs:
             with cx.count(*self.span(seat, pile)) as index:
                 cx.store(self.states, index, SHUFFLED)
 
+    @shared("zone", "seats")
+    def blurred(self, pile: Expr, aware: Expr) -> None:
+        """The seats that neither see a pile nor are `aware` lose its order."""
+        cx = self.cx
+        with cx.count(0, self.seats) as seat, cx.when(~either(aware, self.viewers[pile]).has_bit(seat)):
+            self.mix(seat, pile, 0)
+            with cx.count(*self.span(seat, pile)) as index:
+                cx.store(self.states, index, EITHER)
+
     @shared("zone", "row", "card", "seats", "truth")
     def looked(self, pile: Expr, place: Expr, card: Expr, seen: Expr, openly: Expr) -> None:
         """A card of a pile is looked at by the seats in `seen`. If `openly`, the others know that it happened."""

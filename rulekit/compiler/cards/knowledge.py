@@ -31,6 +31,7 @@ class Knowledge:
         self._open = 0
         self._unwritten: list[tuple[ir.Function, Callable[..., object]]] = []
         self._looks: list[Secrecy] = []
+        self._manners: dict[Hashable, list[tuple[bool, Secrecy]]] = {}
         self._zones = sum(slots.sizes.size for slots in layout(cx).slots.values() if slots.type is kind)
 
     def _can_hide(self, zone: Zone) -> bool:
@@ -57,6 +58,23 @@ class Knowledge:
     def moved(self, source: Zone, place: Expr, named: bool, target: Zone, under: Expr, card: Expr, seen: Expr) -> None:
         values = self._number(source), place, named, self._number(target), under, card, seen
         self._tell("moved", Beliefs.moved, [source, target], *values)
+
+    def handled(self, pile: Zone, way: str, manner: bool | None, deciding: Secrecy) -> None:
+        """A card comes or goes (the `way`) in some `manner`, such as under the pile; None if play decides which.
+
+        Nobody is told the manner. If a secret decides between the two, only a player who knows it keeps the order.
+        """
+        if pile.slots.shape != "pile" or pile.slots.visible == "all":
+            return
+        cx, me, uses = self.cx, self.cx.scope.me, self._manners.setdefault((pile.slots, way), [])
+        uses += [(one, deciding) for one in ((False, True) if manner is None else (manner,))]
+
+        def is_unclear() -> bool:
+            return deciding.level is not None and len({one for one, why in uses if why.level is not None}) > 1
+
+        aware = Late(lambda: bit(me) if deciding.only(me) else 0, 0, cx.everyone.value)
+        with cx.when(Late(is_unclear, 0, 1)), cx.instrument(ir.Watch.KNOWLEDGE):
+            self._tell("blurred", Beliefs.blurred, [pile], self._number(pile), aware)
 
     def poured(self, source: Zone, pile: Zone) -> None:
         """All cards of a zone, none of them in a place, are about to be shuffled into a pile."""

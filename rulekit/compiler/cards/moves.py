@@ -11,6 +11,8 @@ from rulekit.compiler.lower import chance
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import Num, Zone
+from rulekit.compiler.secrets import hidden_branches
+from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, Storage, binary, select, within
@@ -138,7 +140,13 @@ def transfer(cx: Context, source: Zone, place: Expr | None, target: Zone, card: 
     seen = binary("|", sight.audience(cx, source), sight.audience(cx, target))
     values = [(card, len(source.kind.members)), (place or FALSE, source.slots.capacity), (under, 1)]
     key = transfer, named, can_go_under
+    aware, deciding = knowledge.of(cx, source.kind), hidden_branches.way_here(cx)
+    aware.handled(source, "goes", named, deciding)
     cx.add(zones.call(cx, key, [source, target], write, *values, (seen, cx.everyone.value)))
+    if isinstance(under, Const):
+        aware.handled(target, "comes", can_go_under, deciding)
+    else:
+        aware.handled(target, "comes", None, Secrecy(deciding, cx.reading))
     return card
 
 

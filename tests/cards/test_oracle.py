@@ -1,0 +1,15 @@
+"""Generated card programs do what the oracle does. `benchmarks/card_oracle.py` runs many more."""
+
+import pytest
+from cards.comparison import Comparison
+from cards.programs import RulesFile
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_odds_secrets_and_guesses_agree_with_the_oracle(seed):
+    assert Comparison(RulesFile(seed)).run().situations
+
+
+@pytest.mark.parametrize("backend", ["native"])
+def test_native_code_agrees_too(backend):
+    assert Comparison(RulesFile(30), backend).run().situations
