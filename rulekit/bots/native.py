@@ -45,7 +45,7 @@ class NativeBots:
     def __init__(self, rules: Rules, backend: Native, policies: Sequence[Policy], rotate: bool) -> None:
         self.rules, program = rules, rules.program
         searches = any(policy.kind == "mcts" for policy in policies)
-        parts = ["totals.h", *ENVIRONMENT, *["playouts.h", "search.h"] * searches, "lineup.c"]
+        parts = ["totals.h", *ENVIRONMENT, *["playouts.h", "sight.h", "endgame.h", "search.h"] * searches, "lineup.c"]
         self._watch = Watch.KNOWLEDGE if searches and program.has_secrets else Watch.NOTHING
         self._library = backend.library(parts, fast=searches)
         joined = {policy.agent: policy.agent.join(rules) for policy in dict.fromkeys(policies) if policy.agent}
@@ -103,7 +103,8 @@ def _plan(
     alone = program.players == 1
     worst, best = (payoff.low, max(payoff.high, payoff.low + 1)) if payoff else (0, 1)
     # By the default payoff, a player who is alone gets the point even without winning. The search plays to win.
-    level = 0 if alone and not payoff else level_payoff(rules)
+    # So that a team does too, a game that nobody wins counts for a little less than one that all do.
+    level = level_payoff(rules) * (1 if payoff else 0 if alone else 0.999)
     agents = [joined[policy.agent] if policy.agent else None for policy in policies]
     fields: dict[str, Any] = {
         "kinds": seats(*(_KINDS.index(policy.kind) for policy in policies)),

@@ -254,3 +254,45 @@ def test_without_native_code_it_says_how_to_get_it(options, env, said):
     assert (done.returncode, done.stdout) == (3, "")
     assert "`mcts` searches in native code only" in done.stderr
     assert said in done.stderr
+
+
+DAWDLING = """
+    players: 2
+    state: {Player: {gold: 0..30}}
+    setup: p1.gold = 20
+    turn: |
+      choose:
+        work(hours in 1..OPTIONS): me.gold = min(30, me.gold + 1)
+        finish where me.gold >= 20: win(me)
+"""
+
+
+@pytest.mark.parametrize("options", [2, 900])
+def test_a_win_is_taken_at_once(options):
+    game = game_from(DAWDLING.replace("OPTIONS", str(options)), "native")
+    assert rulekit.simulate(game, 30, 1, bots="mcts:200")["metrics"]["turns"]["max"] == 1
+
+
+def test_no_move_loses_tic_tac_toe():
+    """In every position, the move keeps the value that plain minimax gives."""
+    game, values = load("tic_tac_toe"), {}
+    search = Lineup(game._rules, "mcts").bots[0]
+
+    def value(state):
+        if state.over:
+            return state.result.payoffs[0]
+        if (key := state._machine.position()) not in values:
+            worth = {}
+            for action in state.actions():
+                worth[action] = value((twin := state.copy(), twin.apply(action))[0])
+            values[key] = (min if state.player else max)(worth.values())
+            for stream in range(10 if len(worth) > 7 else len(worth) > 4):
+                assert worth[search(rulekit.Decision(state, [stream] * 3))] == values[key], str(state)
+        return values[key]
+
+    assert value(game.start()) == 0.5
+
+
+def test_a_team_plays_to_win_with_the_default_payoff():
+    text = "players: 2\nturn: |\n  choose door(n in 1..9)\n  win([p for p in players where n == 7])\n"
+    assert rulekit.simulate(game_from(text, "native"), 20, 1, bots="mcts:100")["outcomes"]["shared"] == 20

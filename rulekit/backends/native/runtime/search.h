@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     double sum, proof;
+    int64_t length; /* the actions of its simulations */
     int32_t action, tries, proven, lot;
 } Candidate;
 
@@ -37,6 +38,7 @@ typedef struct {
 
 typedef struct {
     Sampler sampler;
+    Endgame endgame;
     Node *nodes; /* open addressing; a free place has no `count` */
     Edge *edges;
     int64_t places, nodes_left, edges_used, edges_room;
@@ -54,7 +56,7 @@ INLINE int64_t places_for(int64_t budget) {
 }
 
 static void free_search(Search *s) {
-    if (s) free(s->nodes), free(s->edges), free(s);
+    if (s) free(s->nodes), free(s->edges), free_endgame(&s->endgame), free(s);
 }
 
 /* Room for any search of the plan, or NULL. */
@@ -68,25 +70,6 @@ static Search *new_search(const Plan *plan, Line *line) {
     s->nodes = malloc(places_for(budget) * sizeof *s->nodes);
     s->edges = malloc(s->edges_room * sizeof *s->edges);
     return s->nodes && s->edges ? s : (free_search(s), NULL);
-}
-
-INLINE uint64_t stir(uint64_t hash, uint64_t word) {
-    const unsigned __int128 product = (unsigned __int128)(hash ^ word) * GAMMA;
-    return (uint64_t)(product >> 64) ^ (uint64_t)product;
-}
-
-/* A hash of what the chooser sees. Where there are secrets, the options may tell more. */
-INLINE uint64_t sight(const Machine *g, const Plan *plan) {
-    const unsigned char *bytes = (const unsigned char *)&g->p, *mask = plan->sights + (g->player - 1) * POSITION_BYTES;
-    uint64_t hash = g->player * GAMMA;
-    for (int at = 0; at < POSITION_BYTES; at += 8) {
-        uint64_t word = 0, seen = 0;
-        if (at + 8 <= POSITION_BYTES) memcpy(&word, bytes + at, 8), memcpy(&seen, mask + at, 8);
-        else memcpy(&word, bytes + at, POSITION_BYTES % 8), memcpy(&seen, mask + at, POSITION_BYTES % 8);
-        hash = stir(hash, HAS_SECRETS ? word & seen : word);
-    }
-    for (int i = 0; HAS_SECRETS && i < g->count; i++) hash = stir(hash, g->options[i]);
-    return hash;
 }
 
 /* The node of a paused game. It is made if there is room, and otherwise the answer is NULL. */
@@ -190,7 +173,7 @@ static int simulate(Search *s, Candidate *candidate, uint64_t luck) {
         if (guesses == GUESSES) return 1;
         determinize(&s->sampler, mix(luck + guesses++));
     } while (!offers(g, real, candidate->action));
-    const int64_t decisions = COUNTERS(g)[DECISIONS];
+    const int64_t decisions = COUNTERS(g)[DECISIONS], actions = COUNTERS(g)[ACTIONS];
     path[0] = (Step){.chance = g->streams[0], .seat = real->player - 1};
     resume(g, candidate->action);
     while (known && g->status == CHOICE && depth < LONGEST_PATH) {
@@ -210,10 +193,11 @@ static int simulate(Search *s, Candidate *candidate, uint64_t luck) {
     if (!judge(&s->sampler, values)) return 0;
     const int sure = !HAS_SECRETS && g->status == OVER && COUNTERS(g)[DECISIONS] == decisions + depth + 1;
     credit(s, candidate, path, depth, sure, values);
+    candidate->length += COUNTERS(g)[ACTIONS] - actions;
     return 1;
 }
 
-/* Among equal proofs the mean decides, which favours a quick win and a loss that is hard to find. */
+/* Among equal proofs the mean decides, which favours a sure win and a loss that is hard to find. */
 INLINE double worth(const Candidate *candidate) {
     const double mean = candidate->tries ? candidate->sum / candidate->tries : -1;
     return candidate->proven ? candidate->proof + mean / POINT : mean;
@@ -221,7 +205,19 @@ INLINE double worth(const Candidate *candidate) {
 
 static int better_first(const void *left, const void *right) {
     const Candidate *a = left, *b = right;
-    return worth(a) != worth(b) ? (worth(a) < worth(b) ? 1 : -1) : a->lot - b->lot;
+    if (worth(a) != worth(b)) return worth(a) < worth(b) ? 1 : -1;
+    /* Where all is equal, a game that pays anything is best over soon. */
+    if (a->sum > 0 && a->length != b->length) return a->length > b->length ? 1 : -1;
+    return a->lot - b->lot;
+}
+
+/* Whether an action ends an imagined game at once, with the best payoff there is. */
+static int wins_at_once(Search *s, int action, uint64_t luck) {
+    Machine *g = &s->machine;
+    double values[PLAYERS];
+    determinize(&s->sampler, luck);
+    if (!offers(g, s->sampler.real, action) || resume(g, action) != OVER) return 0;
+    return judge(&s->sampler, values) && values[s->sampler.real->player - 1] == POINT;
 }
 
 /* Puts the options in a random order, which breaks ties. Gives how many of them the budget can weigh. */
@@ -231,7 +227,10 @@ static int draw_candidates(Search *s, const Machine *real, int64_t budget, uint6
         s->candidates[i] = (Candidate){.action = s->candidates[other].action, .lot = i};
         s->candidates[other].action = real->options[i];
     }
-    return (int)least(real->count, most(budget / 3, least(budget, 2)));
+    const int weighed = (int)least(real->count, most(budget / 3, least(budget, 2)));
+    for (int i = weighed, next = 0; i < real->count && next < weighed && !s->sampler.line->stop; i++)
+        if (wins_at_once(s, s->candidates[i].action, mix(*stream + i))) s->candidates[next++].action = s->candidates[i].action;
+    return weighed;
 }
 
 /* The action for the player who must choose. Of `real` it uses what that player knows, and one number from `stream`. */
@@ -243,7 +242,9 @@ static int search(Search *s, const Machine *real, int64_t budget, uint64_t *stre
     s->places = places_for(budget), s->nodes_left = s->places / 2, s->edges_used = 0, s->played = 0;
     memset(s->nodes, 0, s->places * sizeof *s->nodes);
     for (int seat = 0; seat < PLAYERS; seat++) s->sums[seat] = s->squares[seat] = 0, s->spreads[seat] = 1;
-    for (int left = draw_candidates(s, real, budget, &luck); left > 1 && budget >= left; left = (left + 1) / 2) {
+    const int weighed = draw_candidates(s, real, budget, &luck);
+    const int64_t most_steps = ENDGAME_STEPS * budget;
+    for (int left = weighed; left > 1 && budget >= left; left = (left + 1) / 2) {
         const int heats = 32 - __builtin_clz(left - 1);
         for (int64_t each = most(budget / heats / left, 1); each; each--, budget -= left) {
             /* All candidates meet the same cards and dice, so that luck cancels when they are compared. */
@@ -255,5 +256,10 @@ static int search(Search *s, const Machine *real, int64_t budget, uint64_t *stre
         }
         qsort(s->candidates, left, sizeof *s->candidates, better_first);
     }
-    return s->candidates[0].action;
+    const Candidate *best = s->candidates;
+    if (HAS_SECRETS || PLAYERS > 2 || best->length > ENDGAME_LENGTH * best->tries || (best->proven && best->proof == POINT))
+        return best->action;
+    int32_t *order = s->machine.options;
+    for (int i = 0; i < weighed; i++) order[i] = s->candidates[i].action;
+    return order[solve_endgame(&s->endgame, &s->sampler, order, weighed, most_steps)];
 }
