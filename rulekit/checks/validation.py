@@ -104,7 +104,7 @@ def _check_document(
             span_of(one): one for one in surprises(document, model, evidence) if span_of(one) not in taken
         }.values()
         # A variant is free to leave parts of its base idle.
-        found = [each for each in idle if each.file == name or each.file.startswith("--set ")]
+        found = [each for each in idle if each.file in document.own_files or each.file.startswith("--set ")]
         found += [*reporter.diagnostics, *(reach.unreachable() if every_setting else ())]
     elif reporter.failed and not evidence.damaged and not settings.too_large:
         found = blame_declarations(model, evidence, reporter.diagnostics)

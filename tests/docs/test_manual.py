@@ -1,7 +1,9 @@
 """Follows each page of the manual from top to bottom, in an empty folder.
 
-A `yaml` block whose first line is `# NAME.yaml` is saved under that name, and a `diff` block edits the first file that
-the page saved. Each `rulekit` line of an `sh` block is run, and must exit with 0 or as its comment says. A `text` block
+A `yaml` block whose first line is `# NAME.yaml` is saved under that name, as is such a `csv` block. A `diff` block
+edits the first rules that the page saved.
+
+Each `rulekit` line of an `sh` block is run, and must exit with 0 or as its comment says. A `text` block
 right after it must be in its output. A `python` block is run as a script, after those before it.
 """
 
@@ -58,6 +60,8 @@ def test_commands_and_scripts_do_what_the_page_says(page, tmp_path):
         if language == "yaml" and (name := re.match(r"# ([\w.]+\.yaml)\n", text)):
             saved.append(tmp_path / name[1])
             saved[-1].write_text(text, encoding="utf-8")
+        elif language == "csv" and (name := re.match(r"# ([\w.]+\.csv)\n", text)):
+            (tmp_path / name[1]).write_text(text, encoding="utf-8")
         elif language == "diff" and saved:
             edit(saved[0], text)
         elif language == "python":
