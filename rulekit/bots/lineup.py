@@ -12,6 +12,7 @@ from rulekit.bots.agents import Agent, Mind, native_of
 from rulekit.bots.decision import Bot, Decision
 from rulekit.bots.native import Line, NativeBots, Stopped
 from rulekit.bots.policies import BadBots, Policy
+from rulekit.bots.seating import bots_by_seat
 from rulekit.engine import faults, seeds
 from rulekit.engine.access import find_option, machine_of, play_option
 from rulekit.engine.actions import Action
@@ -79,7 +80,7 @@ class Lineup:
     """One bot a seat. `names` has the name of each, as reports give it, and `policies` has None for one in Python.
 
     `learned` is trained here, if need be, and a saved bot is read. In `given` they then stand in place of their names.
-    With `rotate`, every bot sits one seat further on in each game than in the one before.
+    With `rotate`, the bots change seats from game to game, as `seating.py` has it.
     """
 
     def __init__(self, rules: Rules, bots: Bots = "random", rotate: bool = False) -> None:
@@ -107,7 +108,7 @@ class Lineup:
         return [self.names[self._bot_at(seat, index)] for seat in range(len(self.names))]
 
     def _bot_at(self, seat: int, index: int) -> int:
-        return (seat - index * self.rotate) % len(self.names)
+        return bots_by_seat(len(self.names), index)[seat] if self.rotate else seat
 
     def _choose(self, policy: Policy, decision: Decision) -> Action:
         if policy.kind == "mcts":

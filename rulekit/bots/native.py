@@ -42,12 +42,15 @@ class Line(ctypes.Structure):
 class NativeBots:
     """The library that plays one lineup. Raises `NativeUnavailable`."""
 
+    # Files of `runtime/` that a subclass builds on top of `lineup.c`.
+    more_parts: tuple[str, ...] = ()
+
     def __init__(self, rules: Rules, backend: Native, policies: Sequence[Policy], rotate: bool) -> None:
         self.rules, program = rules, rules.program
         searches = any(policy.kind == "mcts" for policy in policies)
         parts = ["totals.h", *ENVIRONMENT, *["playouts.h", "sight.h", "endgame.h", "search.h"] * searches, "lineup.c"]
         self._watch = Watch.KNOWLEDGE if searches and program.has_secrets else Watch.NOTHING
-        self._library = backend.library(parts, fast=searches)
+        self._library = backend.library([*parts, *self.more_parts], fast=searches)
         joined = {policy.agent: policy.agent.join(rules) for policy in dict.fromkeys(policies) if policy.agent}
         for agent in joined.values():
             self._watch |= agent.watch

@@ -114,7 +114,7 @@ def _report(error: Exception) -> int:
     if isinstance(error, RulesError):
         show_diagnostics(error.diagnostics, sys.stderr)
         say_failure_as_json(error.diagnostics[0].message, error.diagnostics)
-        return USAGE if all(found.file.startswith("--set ") for found in error.diagnostics) else FAULT
+        return USAGE if all(found.file.startswith(("--set ", "--by")) for found in error.diagnostics) else FAULT
     if isinstance(error, Failure):
         status, message = error.status, str(error)
     elif isinstance(error, UnknownGame | SettingError | BadBots | BadReplay | BadAddress):

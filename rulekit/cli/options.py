@@ -55,9 +55,7 @@ Jobs = Annotated[
     int | None, typer.Option("--jobs", metavar="J", min=1, max=1024, help="How many cores to use. By default, all.")
 ]
 Games = Annotated[int, typer.Option("-n", "--games", metavar="N", min=1, max=2**62, help="How many games to play.")]
-Rotate = Annotated[
-    bool, typer.Option("--rotate", help="Move the bots one seat on in each game, and report by bot too.")
-]
+Rotate = Annotated[bool, typer.Option("--rotate", help="Seat the bots in every order, and report by bot too.")]
 Html = Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Write a report page.", readable=False)]
 Json = Annotated[bool, typer.Option("--json", callback=expect_json, help="Print one JSON document.")]
 

@@ -14,6 +14,8 @@ class Options:
     # Expressions to evaluate at pauses, with `me` as the player whose turn it is. Each becomes an entry `probe N`.
     probes: tuple[Code, ...] = ()
     coverage: bool = False
+    # An expression that groups the players. When a game ends, its value for each seat becomes a counter, `p1.by`.
+    by: Code | None = None
     # Code to check though nothing calls it. It does not enter the program.
     uncalled: tuple[Function | Attribute | Code, ...] = ()
 

@@ -40,7 +40,7 @@ class _Lowering(Context):
 def compile_model(model: Model, reporter: Reporter, options: Options | None = None, link: bool = True) -> Compiled:
     """Without `link`, the rules are checked in full, but a program comes back only if checking needed it."""
     options = options or Options()
-    resolved = Resolved(model, BUILT_INS, (*options.probes, *filter(None, [options.given])))
+    resolved = Resolved(model, BUILT_INS, (*options.probes, *filter(None, [options.given, options.by])))
     cx = _Lowering(resolved, reporter, options)
     program = None
     try:

@@ -3,13 +3,29 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rulekit.diagnostics.wording import printable
+
+_outer = ContextVar[Callable[[float], None] | None]("outer", default=None)
+
+
+@contextmanager
+def reporting_to(advance: Callable[[float], None]) -> Iterator[None]:
+    """Within the block, work shows no bar of its own. It gives `advance` the share of it that is done."""
+    token = _outer.set(advance)
+    try:
+        yield
+    finally:
+        _outer.reset(token)
 
 
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Gives a function that takes how much is done."""
+    if outer := _outer.get():
+        yield lambda done: outer(done / total)
+        return
     if not sys.stderr.isatty():
         yield lambda done: None
         return

@@ -3,7 +3,7 @@
 import os
 import pickle
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeVar, get_args
 
@@ -12,13 +12,15 @@ from rulekit.backends.machine import Backend, Machine
 from rulekit.backends.native import Native, NativeUnavailable
 from rulekit.backends.native.build.toolchain import find_compiler
 from rulekit.compiler import Options, compile_model
-from rulekit.diagnostics import Reporter
+from rulekit.diagnostics import Reporter, Source, Span
 from rulekit.diagnostics.notices import notice
 from rulekit.document import Document, Files, read_with
+from rulekit.document.nodes import Scalar
 from rulekit.engine.actions import Vocabulary
 from rulekit.ir.statements import Watch
+from rulekit.language import parse_expression, syntax
 from rulekit.model import SettingError, build_model
-from rulekit.model.data import Model
+from rulekit.model.data import Code, Model
 from rulekit.model.settings import as_text
 
 BackendName = Literal["auto", "native", "interpreter"]
@@ -34,6 +36,8 @@ class Setting:
     # Params, and dotted paths into the file, as `--set` takes them.
     params: Mapping[str, str] = field(default_factory=dict)
     files: Files = field(default_factory=Files)
+    # The text of `Options.by`.
+    by: str | None = None
 
     @classmethod
     def of(cls, game: str | os.PathLike[str], players: int | None, params: Mapping[str, object] | None) -> "Setting":
@@ -56,6 +60,11 @@ class Setting:
         return model
 
 
+def _expression(label: str, text: str) -> Code:
+    span = Span(Source(label, text), 0, len(text))
+    return Code((syntax.Evaluate(span, parse_expression(Scalar(text, span))),), span, text)
+
+
 class Rules:
     """One setting of a game, compiled. Raises `RulesError`, `SettingError` and `UnknownGame`."""
 
@@ -69,6 +78,9 @@ class Rules:
         if document:
             self.document = document
             self.model = build_model(document, reporter, setting.players, self.set_params)
+            if setting.by is not None:
+                with reporter.recovering():
+                    options = replace(options or Options(), by=_expression("--by", setting.by))
             program = compile_model(self.model, reporter, options).program
         reporter.raise_errors()
         assert program

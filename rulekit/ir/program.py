@@ -136,6 +136,8 @@ class Program:
     # With `Options.coverage`: a flag for each entry of `marks`, set when play gets there.
     covered: Array | None = None
     marks: list[Span] = field(default_factory=list)
+    # With `Options.by`: the type of the last counters, one for each seat.
+    by_type: Scalar | None = None
 
     @property
     def listed_frames(self) -> int:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import ERROR, WON, column_count
+from rulekit.bots.seating import seats_by_bot
 from rulekit.engine.access import rules_of
 from rulekit.engine.state import OUTCOMES
 
@@ -54,8 +55,8 @@ def measures(run: Run, rows: Rows | None = None, first: int = 0) -> dict[str, tu
     alone, payoffs = winners * (outcomes == WON), columns[counted:]
     found: dict[str, tuple[Kind, NDArray[np.int64]]] = {}
     games = np.arange(len(table))
-    # With rotation, game k seats bot i at seat i + k.
-    places = {f"bot{bot + 1}": (games + first + bot) % len(seats) for bot in seats if run.lineup.rotate}
+    seated = seats_by_bot(len(seats), first, len(table)).T if run.lineup.rotate else ()
+    places = {f"bot{bot}": place for bot, place in enumerate(seated, 1)}
     for seat in seats:
         found[f"win_rate.p{seat + 1}"] = "share", alone >> seat & 1
     for name, place in places.items():

@@ -14,6 +14,7 @@ from threading import Thread
 from rulekit.backends.machine import ERROR, WON, Totals, column_count
 from rulekit.bots.lineup import Lineup
 from rulekit.bots.native import Line
+from rulekit.bots.seating import seats_by_bot
 from rulekit.ir.program import Program
 
 # Bounds on a batch, which keep memory constant: in games, and in the numbers of its rows.
@@ -65,8 +66,7 @@ def _by_bot(program: Program, first: int, totals: Totals) -> Totals:
     table = np.frombuffer(totals.rows, dtype=np.intc).reshape(-1, 2 + column_count(program))
     sound = np.flatnonzero(table[:, 0] != ERROR)
     alone, winners = table[sound, 0] == WON, table[sound, 1]
-    for bot in range(players):
-        seats = (sound + (first + bot) % players) % players
+    for bot, seats in enumerate(seats_by_bot(players, first, len(table))[sound].T):
         won = (winners >> seats & 1).astype(bool)
         found.wins[bot], found.shared[bot] = int((won & alone).sum()), int((won & ~alone).sum())
         if program.payoffs and len(sound):

@@ -61,7 +61,8 @@ def _within(seconds: float, call: Callable[[], Any]) -> Any:
     return answer.result(seconds)
 
 
-def _connect(address: str) -> Any:
+def connect(address: str) -> Any:
+    """A client, which the caller must close. Raises `ClusterError`."""
     with needing("dask", "a cluster"):
         from distributed import Client
     try:
@@ -76,11 +77,11 @@ class Cluster(Workers):
 
     seconds = 0.5
 
-    def __init__(self, job: Job, cluster: Any) -> None:
+    def __init__(self, job: Job, cluster: Any, parcel: Parcel | None = None) -> None:
         super().__init__(job)
         self._own = isinstance(cluster, str)
-        self._client = _connect(cluster) if self._own else cluster
-        self._parcel = Parcel.of(job, job.lineup.rules.wanted)
+        self._client = connect(cluster) if self._own else cluster
+        self._parcel = parcel or Parcel.of(job, job.lineup.rules.wanted)
         self._name, self._futures = f"rulekit-{uuid4().hex}", dict[int, Any]()
         self._interpreted = False
         self._counted = self._staffed = time.monotonic()

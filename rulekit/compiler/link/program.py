@@ -62,6 +62,7 @@ def link(cx: Context, main: ir.Function, found: dict[str, ir.Function]) -> Progr
         covered=cx.covered,
         marks=list(cx.marks),
         asked=cx.asked,
+        by_type=cx.by_type,
     )
 
 

@@ -112,6 +112,8 @@ class Context(Builder, ABC):
         self.outcomes: list[Outcomes] = []
         self.marks: dict[Span, int] = {}
         self.counter_names = ["turns", "actions", "decisions", *self.survey.tallies, *model.metrics]
+        self.counter_names += [f"p{seat + 1}.by" for seat in range(model.player_count) if options.by]
+        self.by_type: Scalar | None = None
         self.counters = self.array(Storage.BESIDE, len(self.counter_names), -(2**31), 2**31 - 1)
         self.steps = self.array(Storage.BESIDE, 1, 0, 2**31 - 1)
         self.leaving = self.array(Storage.BESIDE, 1, 0, 1)  # set while `end turn` unwinds the calls

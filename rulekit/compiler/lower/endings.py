@@ -119,8 +119,14 @@ def _pay(cx: Context, payoff: Payoff) -> None:
 
 
 def _measure(cx: Context) -> None:
-    first = len(cx.counter_names) - len(cx.model.metrics)
+    first = 3 + len(cx.survey.tallies)
     me = cx.keep(players.current(cx)) if cx.model.metrics else Const(1)
     for index, (name, code) in enumerate(cx.model.metrics.items(), first):
         with cx.reporter.recovering():
             cx.store(cx.counters, index, sequences.rank(look_at(cx, code, f"metrics.{name}", me), code.span))
+    if by := cx.options.by:
+        seats = cx.model.player_count
+        with cx.reporter.recovering(), cx.count(1, seats + 1) as seat:
+            value = convert.scalar(look_at(cx, by, "--by", seat), by.span)
+            cx.by_type = value.type or INT
+            cx.store(cx.counters, seat + (len(cx.counter_names) - seats - 1), value.expr)

@@ -34,23 +34,40 @@ static int ask_agent(const Agent *agent, void *mind, Machine *g) {
     return action < 0 ? NO_MEMORY : action;
 }
 
+/* Writes the bot in each seat of a game, as rulekit/bots/seating.py has it. Game 0 has them as they were named. */
+static void seat_bots(int *bots, uint64_t game) {
+    int order[PLAYERS];
+    uint64_t block = game / PLAYERS, stirred = 0;
+    for (int place = 0; place < PLAYERS; place++) order[place] = place;
+    for (int place = 1; place < PLAYERS - 1; place++) {
+        const uint64_t left = PLAYERS - place, digit = block % left;
+        const int other = place + (digit + stirred % left) % left, bot = order[other];
+        order[other] = order[place], order[place] = bot;
+        block /= left, stirred = mix(stirred + digit);
+    }
+    for (int place = 0; place < PLAYERS; place++) bots[(place + game % PLAYERS) % PLAYERS] = order[place];
+}
+
+/* Gives the action of a bot, or why it has none. */
+INLINE int ask_bot(Machine *g, const Plan *plan, Line *line, Search *s, const Minds *minds, int bot) {
+    uint64_t *stream = &g->streams[g->player];
+    switch (plan->kinds[bot]) {
+    case RANDOM: return g->options[below(stream, g->count)];
+    case CASUAL: return pick_casually(g, plan);
+    case STRATEGY: return pick_by_strategy(g, (int)plan->details[bot], line);
+    case AGENT: return ask_agent(plan->agents[bot], minds->of[bot], g);
+    default: return search(s, g, plan->details[bot], stream);
+    }
+}
+
 /* Gives 0, or why the game could not be played to its end. */
-static int play_game(Machine *g, const Plan *plan, Line *line, Search *s, const Minds *minds, int shift) {
+static int play_game(Machine *g, const Plan *plan, Line *line, Search *s, const Minds *minds, const int *bots) {
     TELL_MINDS(minds, plan, begin);
     g->events_used = 0;
     for (begin(g); g->status == CHOICE;) {
         if (g->events_used) TELL_MINDS(minds, plan, hear, g->events, g->events_used);
         g->events_used = 0;
-        const int bot = (g->player - 1 + PLAYERS - shift) % PLAYERS;
-        uint64_t *stream = &g->streams[g->player];
-        int action;
-        switch (plan->kinds[bot]) {
-        case RANDOM: action = g->options[below(stream, g->count)]; break;
-        case CASUAL: action = pick_casually(g, plan); break;
-        case STRATEGY: action = pick_by_strategy(g, (int)plan->details[bot], line); break;
-        case AGENT: action = ask_agent(plan->agents[bot], minds->of[bot], g); break;
-        default: action = search(s, g, plan->details[bot], stream);
-        }
+        const int action = ask_bot(g, plan, line, s, minds, bots[g->player - 1]);
         if (action < 0) return action;
         if (line->stop) return STOPPED;
         resume(g, action);
@@ -72,7 +89,9 @@ EXPORT int rk_play_lineup(const Plan *plan, Line *line, int watch, uint64_t seed
     for (int64_t i = 0; i < count && !trouble; i++) {
         g->watch = watch;
         seed_streams(g, seed, first + i);
-        trouble = play_game(g, plan, line, s, &minds, plan->rotate ? (first + i) % PLAYERS : 0);
+        int bots[PLAYERS];
+        seat_bots(bots, plan->rotate ? first + i : 0);
+        trouble = play_game(g, plan, line, s, &minds, bots);
         if (!trouble) add_game(totals, g, first + i, rows ? rows + i * (2 + COLUMNS) : NULL);
     }
 #ifdef FAST_MAIN
