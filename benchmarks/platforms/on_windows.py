@@ -1,7 +1,5 @@
 """What only Windows can show: its code page, pipes, shell, console and processes. Run it with Python for Windows."""
 
-import ctypes
-import msvcrt
 import os
 import subprocess
 import sys
@@ -57,15 +55,20 @@ def a_stuck_compiler_ends_with_its_children():
 
 
 def the_console_is_told_to_obey_colour_codes():
-    from rulekit.cli.process import in_color
-
-    kernel, mode = ctypes.windll.kernel32, ctypes.c_uint32()
-    kernel.AllocConsole()
-    with open(os.open("CONOUT$", os.O_RDWR), "w") as console:
+    inside = """if True:
+        import ctypes, msvcrt, os
+        from rulekit.cli.process import in_color
         os.environ.pop("NO_COLOR", None)
-        assert in_color(console)
-        kernel.GetConsoleMode(ctypes.c_void_p(msvcrt.get_osfhandle(console.fileno())), ctypes.byref(mode))
-    assert mode.value & 4
+        console, mode = open(os.open("CONOUT$", os.O_RDWR), "w"), ctypes.c_uint32()
+        coloured, handle = in_color(console), ctypes.c_void_p(msvcrt.get_osfhandle(console.fileno()))
+        ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode))
+        print(coloured, mode.value & 4)
+    """
+    # This gives the child a console of its own, with no window.
+    done = subprocess.run(
+        [sys.executable, "-c", inside], capture_output=True, creationflags=subprocess.CREATE_NO_WINDOW
+    )
+    assert done.stdout.split() == [b"True", b"4"], done
 
 
 if __name__ == "__main__":
