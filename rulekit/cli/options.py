@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rulekit.cli.output import USAGE, Failure, expect_json, remark
+from rulekit.diagnostics import span_of
 from rulekit.diagnostics.shell import shell_line
 from rulekit.engine.access import rules_of
 
@@ -96,11 +97,10 @@ def _mention_warnings(rules: "Rules") -> None:
     _looked_at.add(key)
     from rulekit.checks.validation import warnings_in
 
-    if found := warnings_in(rules.document, path, rules.program.players, rules.set_params):
+    document = rules.document
+    if found := document.warnings or warnings_in(document, path, rules.program.players, rules.set_params):
         first, command = found[0], shell_line(["rulekit", "validate", game])
-        text = (
-            f"`{game}` has warnings, which `{command}` lists. {first.file}:{first.line}: {first.message}. {first.hint}"
-        )
+        text = f"`{game}` has warnings, which `{command}` lists. {span_of(first)}: {first.message}. {first.hint}"
         remark("note: " + " ".join(text.split()))
 
 

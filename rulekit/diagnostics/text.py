@@ -47,8 +47,9 @@ def _one_line(text: str) -> str:
 
 def _excerpt(span: Span) -> tuple[str, str, str]:
     """The first line of a span, cut into what stands before, in and after it."""
-    line = span.source.line(span.line)
-    start = span.column - 1
+    text = span.source.text
+    begins, ends = text.rfind("\n", 0, span.start) + 1, text.find("\n", span.start)
+    line, start = text[begins : ends if ends >= 0 else None], span.start - begins
     first = max(min(start - _LEAD, len(line) - _WIDTH), 0)
     last = first + _WIDTH
     end = min(start + max(span.end - span.start, 0), last)

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rulekit.diagnostics import closest, printable
+from rulekit.diagnostics import closest, did_you_mean, listing, printable
 from rulekit.document.limits import MAX_BYTES
 
 SUFFIXES = (".yaml", ".yml", ".json")
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 class UnknownGame(FileNotFoundError):
@@ -47,6 +48,11 @@ def bundled_games() -> dict[str, Path]:
     }
 
 
+def bundled_parts() -> dict[str, Path]:
+    """What `include` takes by name."""
+    return {path.stem: path for path in sorted((_shipped("games") / "parts").glob("*.yaml"))}
+
+
 @dataclass
 class Files:
     """The files of a game. What is recorded here is used in place of the disk, and what is read is recorded."""
@@ -65,6 +71,29 @@ class Files:
         if (user, game) not in self.links:
             self.links[user, game] = self._search(game, user)
         return self.links[user, game]
+
+    def find_part(self, part: str, user: str) -> str:
+        bundled = bundled_parts()
+        if part in bundled:
+            return self.links.setdefault((user, f"include {part}"), str(bundled[part]))
+        return self._find_beside(part, user, "part", SUFFIXES, list(bundled))
+
+    def find_sheet(self, sheet: str, user: str) -> str:
+        return self._find_beside(sheet, user, "sheet", SHEET_SUFFIXES, [])
+
+    def _find_beside(self, name: str, user: str, what: str, suffixes: tuple[str, ...], bundled: list[str]) -> str:
+        """An ordinary file with one of the suffixes: rules may not make us wait on a pipe, or quote some other file."""
+        if (user, name) in self.links:
+            return self.links[user, name]
+        path = _beside(user, name)
+        found = self._held(path) or (path if os.path.isfile(path) else None)
+        if found and name.lower().endswith(suffixes):
+            return self.links.setdefault((user, name), found)
+        nearby = [os.path.join(os.path.dirname(name), one) for one in _files_in(os.path.dirname(path), suffixes)]
+        known = f" The bundled parts are {listing(bundled)}." if bundled else ""
+        others = (one for one in nearby if identity(_beside(user, one)) != identity(user))
+        hint = did_you_mean(name, [*bundled, *others], f"A path starts from the folder of this file.{known}")
+        raise UnknownGame(f"there is no {what} called `{name[:200]}`", hint)
 
     def read(self, name: str) -> str | bytes:
         """The content of a file. One that is over the size limit is read only far enough to tell."""
@@ -97,7 +126,7 @@ class Files:
             raise UnknownGame(f"`{game}` is not a rules file", "A base is an ordinary file that ends in `.yaml`.")
         nearby = [
             os.path.join(os.path.dirname(game), name)
-            for name in _games_in(os.path.dirname(path))
+            for name in _files_in(os.path.dirname(path), SUFFIXES)
             if not user or identity(os.path.join(os.path.dirname(path), name)) != identity(user)
         ]
         start = "A path starts from the folder of this file" if user else "Check the path"
@@ -125,12 +154,12 @@ def _beside(user: str, path: str) -> str:
     return tidy if identity(tidy) == identity(joined) else joined
 
 
-def _games_in(folder: str) -> list[str]:
+def _files_in(folder: str, suffixes: tuple[str, ...]) -> list[str]:
     try:
         names = sorted(os.listdir(folder or "."))
     except (OSError, ValueError):
         return []
-    return [name for name in names if name.lower().endswith(SUFFIXES) and not name.endswith(".test.yaml")]
+    return [name for name in names if name.lower().endswith(suffixes) and not name.endswith(".test.yaml")]
 
 
 def _read(name: str) -> bytes:

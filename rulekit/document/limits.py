@@ -1,6 +1,6 @@
 """How much YAML one game may be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rulekit.diagnostics import Problem, Span
 
@@ -8,6 +8,7 @@ MAX_BYTES = 8 * 1024 * 1024
 MAX_NODES = 1_000_000
 MAX_NESTING = 64
 MAX_BASES = 16
+MAX_PARTS = 64
 
 
 @dataclass
@@ -17,6 +18,8 @@ class Budget:
     bytes: int = MAX_BYTES
     nodes: int = MAX_NODES
     characters: int = MAX_BYTES
+    # The files of the sheets whose bytes are paid for.
+    sheets: set[str] = field(default_factory=set)
 
 
 def too_large(span: Span, counting: str) -> Problem:

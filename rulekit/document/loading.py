@@ -1,4 +1,4 @@
-"""Reads a game with its bases and overrides."""
+"""Reads a game with its bases, parts, sheets and overrides."""
 
 import gc
 import os
@@ -12,10 +12,11 @@ from types import MappingProxyType
 from rulekit.diagnostics import Problem, Reporter, Source, Span, printable, slip_for
 from rulekit.document.files import Files, UnknownGame, identity
 from rulekit.document.finishing import finish
-from rulekit.document.limits import MAX_BASES, Budget
+from rulekit.document.limits import MAX_BASES, MAX_PARTS, Budget
 from rulekit.document.merging import merge
-from rulekit.document.nodes import Document, Entry, Lost, Mapping, Node, Scalar, is_empty, is_null
+from rulekit.document.nodes import Document, Entry, Lost, Mapping, Node, Scalar, Sequence, SheetName, is_empty, is_null
 from rulekit.document.overrides import override_layer
+from rulekit.document.parts import Layer, check_definitions
 from rulekit.document.schema import game_shape
 from rulekit.document.shapes import check_shapes
 from rulekit.document.shorthand import expand
@@ -67,6 +68,7 @@ class _Loader:
         self.files, self.reporter = files, reporter
         self.budget = Budget()
         self.damaged = False
+        self.parts: dict[str, Layer] = {}
 
     def tree(self, name: str) -> Node:
         source = decode(name, self.files.read(name), self.budget)
@@ -78,26 +80,97 @@ class _Loader:
         return root
 
     def document(self, name: str, overrides: abc.Mapping[str, str]) -> Document:
-        *variants, first = self._layers(name)
-        root, base = merge(None, first, self.reporter), None
-        _name(root, first)
-        for layer in reversed(variants):
-            base = root
-            inherited = {key: entry for key, entry in base.entries.items() if key != "name"}
-            root = merge(Mapping(inherited, layer.span), layer, self.reporter)
-            _name(root, layer)
+        layers = [layer for root in reversed(self._layers(name)) for layer in self._with_parts(root, [])]
+        if any(layer.is_part for layer in layers):
+            check_definitions(layers, self.reporter)
+        own, settings = layers[-1].root, self._settings(overrides)
+        sheets = self._expand_sheets([layer.root for layer in layers], settings)
+        root, base = self._merged(layers)
         for key, text in overrides.items():
             base = base or root
             with self.reporter.recovering():
                 layer = override_layer(key, text, root, self.budget, self.reporter)
-                root = merge(root, self._long_form(check_shapes(layer, self.reporter)), self.reporter)
+                layer = self._long_form(check_shapes(layer, self.reporter))
+                root = merge(root, settings[key] if _names_a_sheet(layer) else layer, self.reporter)
                 _name(root, root)
         root, damaged = finish(root, self.reporter)
         document = Document(root, damaged or self.damaged, self.files)
+        document.own_files = {name}.union(*(sheets.get(layer, ()) for layer in (own, *settings.values())))
+        document.warnings = [found for found in self.reporter.diagnostics if found.severity == "warning"]
         if base:
             # What a base lacks is no fault if the variant supplies it.
             document.base = Document(*finish(base, Reporter()), self.files)
         return document
+
+    def _merged(self, layers: list[Layer]) -> tuple[Mapping, Mapping | None]:
+        """The rules, and those of the game that they extend."""
+        root = game = base = None
+        for layer in layers:
+            if root:
+                inherited = {key: entry for key, entry in root.entries.items() if key != "name"}
+                root = Mapping(inherited, layer.root.span)
+            root = merge(root, layer.root, self.reporter)
+            if not layer.is_part:
+                _name(root, layer.root)
+                base, game = game, root
+        assert root
+        return root, base
+
+    def _settings(self, overrides: abc.Mapping[str, str]) -> dict[str, Mapping]:
+        """A first reading of each `--set`, since it may name a sheet or read a column of one."""
+        found = {}
+        for key, text in overrides.items():
+            with (quiet := Reporter()).recovering():
+                layer = override_layer(key, text, None, Budget(), quiet)
+                found[key] = self._long_form(check_shapes(layer, quiet), quiet)
+        return found
+
+    def _expand_sheets(self, roots: list[Mapping], settings: dict[str, Mapping]) -> dict[Mapping, set[str]]:
+        layers = [*roots, *settings.values()]
+        if not any(map(_names_a_sheet, layers)):
+            return {}
+        from rulekit.document.sheets.expansion import expand_sheets
+
+        return expand_sheets(layers, self.files, self.budget, self.reporter)
+
+    def _with_parts(self, root: Mapping, including: list[str]) -> list[Layer]:
+        """A file after the parts that it includes. A part that the game has already is not merged again."""
+        name, entry = root.span.source.name, root.entries.pop("include", None)
+        own, layers = Layer(root, is_part=bool(including)), []
+        listed = entry and entry.value
+        for item in listed.items if isinstance(listed, Sequence) else [listed]:
+            if isinstance(item, Lost):
+                raise Problem
+            if isinstance(item, Scalar) and not is_empty(item) and not is_null(item):
+                fresh, part = self._part(item, [*including, name])
+                layers += fresh
+                own.parts |= {part, *part.parts} if fresh or including else set()
+        return [*layers, own]
+
+    def _part(self, item: Scalar, including: list[str]) -> tuple[list[Layer], Layer]:
+        """The layers that a part adds to the game, and its own."""
+        try:
+            name = self.files.find_part(item.text.strip(), including[-1])
+            if identity(name) in map(identity, including):
+                circle = " includes ".join(f"`{PurePath(each).name}`" for each in [*including, name])
+                hint = "Move what they share to a part of its own."
+                raise Problem.at(item.span, "E064", f"the parts go round in a circle: {circle}", hint)
+            if identity(name) in self.parts:
+                return [], self.parts[identity(name)]
+            if len(self.parts) + len(including) > MAX_PARTS:
+                message = f"the game includes more than the limit of {MAX_PARTS} parts"
+                raise Problem.at(item.span, "E504", message, "Join some of them into one file.")
+            root = self._layer(name)
+        except UnknownGame as error:
+            raise Problem.at(item.span, "E064", error.message, error.hint) from None
+        if extends := root.entries.get("extends"):
+            hint = "Write `include` here, or let the game extend this file."
+            raise Problem.at(extends.key.span, "E064", "a part cannot extend a game", hint)
+        for key in ("name", "description", "mechanics"):  # these are about the part, and not the game
+            root.entries.pop(key, None)
+        layers = self._with_parts(root, including)
+        self.parts[identity(name)] = layers[-1]
+        return layers, layers[-1]
 
     def _layers(self, name: str) -> list[Mapping]:
         """A file and then its bases, each checked and in long form."""
@@ -151,10 +224,17 @@ class _Loader:
             raise Problem.at(version.span, "E056", message, "Upgrade rulekit, or write `rulekit: 1`.")
         raise Problem.at(version.span, "E055", "`rulekit` must be the version of the format", _VERSION_HINT)
 
-    def _long_form(self, checked: Mapping) -> Mapping:
-        expanded = expand(checked, game_shape(), self.reporter)
+    def _long_form(self, checked: Mapping, reporter: Reporter | None = None) -> Mapping:
+        expanded = expand(checked, game_shape(), reporter or self.reporter)
         assert isinstance(expanded, Mapping)
         return expanded
+
+
+def _names_a_sheet(node: Node, depth: int = 4) -> bool:
+    """The deepest place for one is an item of `decks.NAME.cards`."""
+    if isinstance(node, Mapping) and depth:
+        return any(_names_a_sheet(entry.value, depth - 1) for entry in node.entries.values())
+    return isinstance(node, SheetName)
 
 
 def _name(root: Mapping, layer: Mapping) -> None:

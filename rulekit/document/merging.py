@@ -20,6 +20,10 @@ _DECLARED_BY_NAME = ("member", "card", "space", "end", "die", "variable", "funct
 _RANGE = re.compile(r"\s*(\w+)\s*\.\.\s*(\w+)\s*")
 
 
+class Replacement(Mapping):
+    """Members that take the place of the base's, and do not add to them."""
+
+
 def merge(base: Mapping | None, layer: Mapping, reporter: Reporter) -> Mapping:
     """The rules after `layer`. With no base, this only clears away empty values and orders the phases."""
     return _Merger(reporter).mapping(base, layer, game_shape(), base is not None)
@@ -62,6 +66,8 @@ class _Merger:
         return Mapping(entries, old.span if old and old.entries else new.span)
 
     def _value(self, old: Node | None, new: Node, shape: Shape, removing: bool) -> Node:
+        if isinstance(new, Replacement):
+            return self.mapping(None, new, shape, False)
         if isinstance(new, Mapping):
             if shape.role == "players" and isinstance(old, Scalar):
                 old = _bounds(old)

@@ -1,9 +1,10 @@
 """The tree of a rules file. Scalars stay text: where one stands decides its type."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rulekit.diagnostics import Span
+from rulekit.diagnostics import Diagnostic, Span
 from rulekit.document.files import Files
 
 Style = Literal["plain", "quoted", "literal", "folded"]
@@ -72,6 +73,20 @@ class Document:
     files: Files = field(default_factory=Files, repr=False)
     # What this document changes: the game it extends or, if there is none, itself without the overrides.
     base: "Document | None" = field(default=None, repr=False)
+    # The game's own file, and the sheets that it names. Its bases and parts may hold much that it leaves idle.
+    own_files: set[str] = field(default_factory=set, repr=False)
+    # What reading the files found that is no error.
+    warnings: list[Diagnostic] = field(default_factory=list, repr=False)
+
+
+class SheetName(Scalar):
+    """Stands for the members on a sheet, until that is read. No `Document` has one."""
+
+
+def sheet_name(text: str) -> tuple[str, str] | None:
+    """The file and the tab that `cards.csv` or `cards.xlsx#Heroes` names."""
+    found = re.fullmatch(r"(.+\.[ct]sv)|(.+?\.xlsx)(?:#(.+))?", text.strip(), re.IGNORECASE)
+    return (found[1] or found[2], found[3] or "") if found else None
 
 
 class Lost(Scalar):

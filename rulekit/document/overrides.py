@@ -10,8 +10,8 @@ from rulekit.document.text import decode
 from rulekit.document.tree import parse
 
 
-def override_layer(name: str, text: str, root: Mapping, budget: Budget, reporter: Reporter) -> Mapping:
-    """The tree of a variant that sets `name` in `root` to the YAML in `text`."""
+def override_layer(name: str, text: str, root: Mapping | None, budget: Budget, reporter: Reporter) -> Mapping:
+    """The tree of a variant that sets `name` in `root` to the YAML in `text`. With no `root`, any path goes."""
     label = f"--set {name}"
     whole = Span(Source(label, name), 0, len(name))
     keys, start = [], 0
@@ -20,10 +20,11 @@ def override_layer(name: str, text: str, root: Mapping, budget: Budget, reporter
         start += len(word) + 1
     if len(keys) > MAX_NESTING:
         raise too_deep(whole)
-    is_param = len(keys) == 1 and _is_param(keys[0], root)
+    is_param = root is not None and len(keys) == 1 and _is_param(keys[0], root)
     if is_param:
         keys = [Scalar("params", whole), keys[0], Scalar("default", whole)]
-    _check_path(keys, root)
+    if root:
+        _check_path(keys, root)
     value, _ = parse(decode(label, text, budget), budget, reporter)
     if value is None or (is_param and is_null(value)):
         raise Problem.at(whole, "E071", f"`{name}` is given no value", f"Write `--set {name}=VALUE`.")
@@ -47,7 +48,7 @@ def _is_param(key: Scalar, root: Mapping) -> bool:
 
 def _check_path(keys: list[Scalar], root: Mapping) -> None:
     """A path may add something at its end, but a name that looks like a slip must not add anything silently."""
-    if keys[0].text in ("rulekit", "extends"):
+    if keys[0].text in ("rulekit", "extends", "include"):
         raise Problem.at(keys[0].span, "E071", f"`{keys[0].text}` cannot be set", "Change it in the file.")
     node: Node | None = root
     shape: Shape = game_shape()

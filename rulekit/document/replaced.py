@@ -40,6 +40,10 @@ def replacing(code: Scalar, old: Scalar) -> Scalar:
     return replace(code, replaces=replacing(code.replaces, old) if code.replaces else old)
 
 
+def calls_base(text: str) -> bool:
+    return bool(_CALL.search(text))
+
+
 def with_replaced_code(node: Node, shape: Shape) -> Node:
     """A copy in which the text of each scalar holds the code that it replaces."""
     if isinstance(node, Sequence):
@@ -58,7 +62,7 @@ def _whole_text(code: Scalar) -> str:
     if not code.replaces:
         return text
     old = _whole_text(code.replaces)
-    if _CALL.search(text):
+    if calls_base(text):
         heading = _HEADING
     elif _DECLARES.search(old):
         heading = f"{_HEADING}  # never run, but its verbs and tallies still exist"

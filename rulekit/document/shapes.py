@@ -6,13 +6,26 @@ from types import NoneType
 
 from rulekit.diagnostics import Reporter, Span, did_you_mean, listing, slip_for
 from rulekit.document.flow import has_no_colon
-from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence, is_empty, is_null
+from rulekit.document.nodes import (
+    Entry,
+    Lost,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+    SheetName,
+    is_empty,
+    is_null,
+    sheet_name,
+)
 from rulekit.document.schema import Shape, game_shape
 from rulekit.document.syntax_errors import BLOCK_HINT, looks_like_code
 
 MEMBER_LISTS = ("kind", "cards", "spaces")
+_FROM_SHEETS = ("kind", "cards")
 _NOUNS = {str: "a single value", list: "a list", dict: "keys with values", NoneType: "an empty value"}
 _GLUED = re.compile(r"(\w+):\S")
+_OTHER_SHEET = re.compile(r"\.(?:xls[mb]?|ods|numbers|gsheet|txt)$|^https?://", re.I)
 # Words from other formats, and ours for them.
 _SYNONYMS = {
     "title": "name",
@@ -22,6 +35,7 @@ _SYNONYMS = {
     "variables": "state",
     "parameters": "params",
     "base": "extends",
+    "import": "include",
     "initial": "start",
     "default": "start",
     "if": "when",
@@ -41,9 +55,9 @@ def _kind(node: Node) -> type:
     return list if isinstance(node, Sequence) else dict
 
 
-def check_shapes(root: Mapping, reporter: Reporter) -> Mapping:
-    """A copy of a file's tree in which everything has the shape that the schema gives it."""
-    checked = _Checker(reporter).mapping(root, game_shape(), None)
+def check_shapes(root: Mapping, reporter: Reporter, shape: Shape | None = None) -> Mapping:
+    """A copy of a file's tree, or of a piece of that `shape`, in which everything is as the schema has it."""
+    checked = _Checker(reporter).mapping(root, shape or game_shape(), None)
     return checked if isinstance(checked, Mapping) else Mapping({}, root.span)
 
 
@@ -60,7 +74,10 @@ class _Checker:
     def node(self, node: Node, shape: Shape, what: str, parent: Shape) -> Node:
         if isinstance(node, Lost):
             return node
-        if not shape.allows(_kind(node)):
+        takes_sheets = shape.role in _FROM_SHEETS or (parent.role in _FROM_SHEETS and shape is parent.items)
+        if takes_sheets and isinstance(node, Scalar) and sheet_name(node.text):
+            return SheetName(node.text, node.span)
+        if not shape.allows(_kind(node)) or (shape.role in _FROM_SHEETS and _kind(node) is str):
             return self._misfit(node, shape, what)
         if isinstance(node, Mapping):
             return self.mapping(node, shape, parent)
@@ -119,6 +136,9 @@ class _Checker:
         if isinstance(node, Scalar) and node.style == "plain" and _GLUED.match(node.text) and shape.allows(dict):
             hint = "Add the space. Without it, YAML does not see a key."
             return self.lose(node.span, "E011", "a colon needs a space after it", hint)
+        if isinstance(node, Scalar) and shape.role in _FROM_SHEETS and _OTHER_SHEET.search(node.text):
+            hint = "In the spreadsheet, save or download it as `.csv` or `.xlsx`, beside the rules."
+            return self.lose(node.span, "E080", "a sheet must be a `.csv`, `.tsv` or `.xlsx` file", hint)
         if isinstance(node, Mapping) and shape.allows(str):
             if shape.title == "prose":
                 hint = f"Put it in quotes. Or: {BLOCK_HINT[0].lower()}{BLOCK_HINT[1:]}"

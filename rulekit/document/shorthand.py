@@ -3,7 +3,7 @@
 import unicodedata
 
 from rulekit.diagnostics import Reporter
-from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence, is_empty, is_null
+from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence, SheetName, is_empty, is_null
 from rulekit.document.replaced import read_replaced
 from rulekit.document.schema import Shape
 from rulekit.document.shapes import MEMBER_LISTS, function_name
@@ -29,7 +29,7 @@ def nest(node: Node, *keys: str) -> Node:
 
 
 def expand(node: Node, shape: Shape, reporter: Reporter) -> Node:
-    if isinstance(node, Lost) or is_null(node) or is_empty(node):
+    if isinstance(node, Lost | SheetName) or is_null(node) or is_empty(node):
         return node
     if isinstance(node, Scalar) and shape.title != "prose":
         node = read_replaced(node)
@@ -60,6 +60,8 @@ def _members(names: Sequence, reporter: Reporter) -> Mapping:
     for item in names.items:
         if isinstance(item, Lost):
             entries[""] = Entry(item, item)
+        elif isinstance(item, SheetName):
+            _add(entries, item.text, Entry(item, item), reporter)
         elif isinstance(item, Scalar):
             _add(entries, unicodedata.normalize("NFC", item.text), Entry(item, Mapping({}, item.span)), reporter)
     return Mapping(entries, names.span)

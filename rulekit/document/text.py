@@ -34,7 +34,7 @@ def decode(name: str, content: str | bytes, budget: Budget) -> Source:
     if content.startswith((b"PK\x03\x04", b"{\\rtf", b"%PDF", b"\xd0\xcf\x11\xe0")):
         hint = "Save it as plain text in UTF-8, from a text editor."
         raise Problem.at(Span(Source(name, ""), 0, 0), "E001", "this is a formatted document, not plain text", hint)
-    encoding = _encoding(content)
+    encoding = encoding_of(content)
     try:
         return Source(name, _tidy(content.decode(encoding)))
     except UnicodeDecodeError as error:
@@ -47,10 +47,10 @@ def decode(name: str, content: str | bytes, budget: Budget) -> Source:
 
 def lenient_text(content: bytes) -> str:
     """What can be read of any file, to tell what kind it is."""
-    return _tidy(content.decode(_encoding(content), "replace"))
+    return _tidy(content.decode(encoding_of(content), "replace"))
 
 
-def _encoding(content: bytes) -> str:
+def encoding_of(content: bytes) -> str:
     for mark, encoding in _MARKS:
         if content.startswith(mark):
             return encoding

@@ -58,7 +58,7 @@ def parse(source: Source, budget: Budget, reporter: Reporter) -> tuple[Node | No
 
 
 def duplicate(key: Scalar, first: Scalar, name: str, reporter: Reporter) -> None:
-    hint = f"Join it with the one on line {first.span.line}, or rename one of them."
+    hint = f"Join it with the one on {first.span.source.place(first.span.start)}, or rename one of them."
     if looks_like_code(name) or name == "else":
         hint = f"If these lines are code, they need `|`. {BLOCK_HINT}"
     reporter.report(key.span, "E007", f"`{name[:80]}` is written twice", hint, ("first written here", first.span))

@@ -13,6 +13,7 @@ from pygls.uris import to_fs_path
 
 from rulekit.checks import Checked
 from rulekit.diagnostics import Diagnostic, Span, related_to, span_of
+from rulekit.document.files import SHEET_SUFFIXES, SUFFIXES
 from rulekit.lsp import answers
 from rulekit.lsp.buffers import Buffer, Buffers, check_buffer
 from rulekit.lsp.cursor import Cursor, locate
@@ -79,11 +80,13 @@ class Server(LanguageServer):
     def _diagnostic(self, buffer: Buffer, found: Diagnostic) -> types.Diagnostic:
         span, message, related = span_of(found), found.message, list(related_to(found))
         if found.file != buffer.source.name:
-            # A mistake in a base is shown where the base is named.
-            line = re.search(r"^extends\b.*", buffer.source.text, re.M)
+            # A mistake in a base, a part or a sheet is shown where that is named.
+            own, text = Path(found.file).name, buffer.source.text
+            line = re.search(rf"^[^#\n]*?(?<![\w.-])({re.escape(own)})", text, re.M)
+            line = line or re.search(r"^(extends\b.*)", text, re.M) or re.search(r"^(include\b.*)", text, re.M)
             related.insert(0, (message, span))
-            message = f"in {Path(found.file).name}, line {found.line}: {message}"
-            span = Span(buffer.source, *(line.span() if line else (0, 0)))
+            message = f"in {own}, {span.source.place(span.start)}: {message}"
+            span = Span(buffer.source, *(line.span(1) if line else (0, 0)))
         return types.Diagnostic(
             range_of(span, self.width),
             f"{message}\n{found.hint}",
@@ -149,6 +152,23 @@ def _saved(params: types.DidSaveTextDocumentParams) -> None:
     # A base may have changed on disk.
     if params.text_document.uri in server.buffers:
         server.take(params.text_document.uri)
+
+
+@server.feature(types.INITIALIZED)
+def _watch_files(params: types.InitializedParams) -> None:
+    """Sheets are saved by another program, which only the editor can tell us of."""
+    workspace = server.client_capabilities.workspace
+    if workspace and workspace.did_change_watched_files and workspace.did_change_watched_files.dynamic_registration:
+        watchers = [types.FileSystemWatcher(f"**/*{suffix}") for suffix in (*SHEET_SUFFIXES, *SUFFIXES[:2])]
+        options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+        watching = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        server.client_register_capability(types.RegistrationParams([watching]))
+
+
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def _files_changed(params: types.DidChangeWatchedFilesParams) -> None:
+    paths = {to_fs_path(change.uri) or change.uri for change in params.changes}
+    server.recheck(sorted({uri for path in paths for uri in server.buffers.built_on(path)}))
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)

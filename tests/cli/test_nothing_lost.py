@@ -125,7 +125,7 @@ def test_a_command_that_plays_says_in_one_line_that_there_are_warnings(words, co
     sound = "extends: pig\nparams: {target: 2}\n"
     done = command(*words.split(), "--backend", "interpreter", rules=f"{sound}kinds: {{Pawn: {{red: {{sped: 1}}}}}}")
     (line,) = done.err.splitlines()
-    assert done.status == 0 and "`rulekit validate g.yaml`" in line and "g.yaml:4: nothing reads" in line
+    assert done.status == 0 and "`rulekit validate g.yaml`" in line and "g.yaml:4:22: nothing reads" in line
     assert command(*words.split(), "--backend", "interpreter", rules=rules_text(sound)).err == ""
 
 

@@ -307,3 +307,17 @@ def test_a_file_cut_off_anywhere_gets_an_answer(editor):
     for cut in rng.sample(range(len(text)), 30):
         answered += bool(editor.complete(text[:cut] + "¦" + rng.choice(["", text[cut:].partition("\n")[2]])))
     assert answered > 15
+
+
+def test_a_sheet_is_checked_again_when_the_spreadsheet_saves_it(editor):
+    (sheet := editor.folder / "cards.csv").write_text("Name,Qty,Worth\nCoin,9,#REF!")
+    rules = GAME.replace("\n      coin: {count: 9, worth: 1}", " cards.csv")
+    editor.type(rules)
+    (found,) = editor.diagnostics()
+    assert found.message.startswith("in cards.csv, row 2, column C: Worth: the spreadsheet shows")
+    assert rules.splitlines()[found.range.start.line] == "    cards: cards.csv"
+    sheet.write_text("Name,Qty,Worth\nCoin,9,1")
+    saved = types.DidChangeWatchedFilesParams([types.FileEvent(sheet.as_uri(), types.FileChangeType.Changed)])
+    editor.run(editor.client.workspace_did_change_watched_files, saved)
+    assert editor.diagnostics() == []
+    assert editor.definition(rules.replace("+= card.worth", "+= card.¦worth"))[0][:2] == ("cards.csv", 0)
