@@ -80,11 +80,14 @@ class _Loader:
         return root
 
     def document(self, name: str, overrides: abc.Mapping[str, str]) -> Document:
-        layers = [layer for root in reversed(self._layers(name)) for layer in self._with_parts(root, [])]
+        games = [self._with_parts(root, []) for root in reversed(self._layers(name))]
+        layers = [layer for game in games for layer in game]
         if any(layer.is_part for layer in layers):
             check_definitions(layers, self.reporter)
         own, settings = layers[-1].root, self._settings(overrides)
-        sheets = self._expand_sheets([layer.root for layer in layers], settings)
+        sheets = self._expand_sheets(
+            [[layer.root for layer in game] for game in games] + [[one] for one in settings.values()]
+        )
         root, base = self._merged(layers)
         for key, text in overrides.items():
             base = base or root
@@ -125,13 +128,12 @@ class _Loader:
                 found[key] = self._long_form(check_shapes(layer, quiet), quiet)
         return found
 
-    def _expand_sheets(self, roots: list[Mapping], settings: dict[str, Mapping]) -> dict[Mapping, set[str]]:
-        layers = [*roots, *settings.values()]
-        if not any(map(_names_a_sheet, layers)):
+    def _expand_sheets(self, games: list[list[Mapping]]) -> dict[Mapping, set[str]]:
+        if not any(_names_a_sheet(layer) for game in games for layer in game):
             return {}
         from rulekit.document.sheets.expansion import expand_sheets
 
-        return expand_sheets(layers, self.files, self.budget, self.reporter)
+        return expand_sheets(games, self.files, self.budget, self.reporter)
 
     def _with_parts(self, root: Mapping, including: list[str]) -> list[Layer]:
         """A file after the parts that it includes. A part that the game has already is not merged again."""

@@ -147,3 +147,15 @@ def test_the_editor_server_says_whether_it_was_shut_down(methods, status):
     typed = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
     done = subprocess.run([sys.executable, "-m", "rulekit", "lsp"], input=typed, capture_output=True, timeout=300)
     assert (done.returncode, done.stderr) == (status, b"")
+
+
+@pytest.mark.parametrize(("status", "wanted"), [(0, ["."]), (3, [".", ".[cc]"])])
+def test_make_run_fetches_a_compiler_if_none_can_build(status, wanted, tmp_path):
+    programs = tmp_path / ".venv/run/bin"
+    programs.mkdir(parents=True)
+    (tmp_path / "pyproject.toml").touch()
+    for name, body in {"pip": 'echo "$4" >> asked', "rulekit": f"exit {status}"}.items():
+        (programs / name).write_text(f"#!/bin/sh\n{body}\n")
+        (programs / name).chmod(0o755)
+    subprocess.run(["make", "-f", ROOT / "Makefile", "PYTHON=true", ".venv/run/installed"], cwd=tmp_path, check=True)
+    assert (tmp_path / "asked").read_text().split() == wanted

@@ -261,6 +261,12 @@ def test_variants_and_set_change_add_and_replace():
     assert cards("Name,Rarity\nImp,3", overrides={"metrics.rare": "top(units).rarity"})["imp"]["rarity"] == "3"
 
 
+def test_the_sheet_of_a_part_uses_the_kinds_of_the_game():
+    game = "rulekit: 1\ninclude: part.yaml\nkinds: {Keyword: [haste, flying]}"
+    document, found = read(text(), rules=game, part_yaml=RULES)
+    assert (found, list(document.root.get("kinds").entries)) == ([], ["Keyword", "Type"])
+
+
 def test_a_kind_from_a_sheet():
     document, found = read(
         "Name,Count,Speed\nScout,2,3", rules="rulekit: 1\nkinds: {Role: sheet.csv}\nturn: scout.speed"
@@ -292,6 +298,12 @@ def test_a_mistake_in_code_is_shown_in_its_cell(command, tmp_path):
 def test_a_page_about_sheets(code):
     page = explain.page(code)
     assert ([found.code for found in read(page.mistake)[1]], read(page.fix)[1]) == ([code], [])
+
+
+def test_a_range_in_a_cell_is_warned_of(command, tmp_path):
+    (tmp_path / "sheet.csv").write_text(text(with_cell("2-4")), encoding="utf-8")
+    (found,) = command("validate", "g.yaml", "--json", rules=RULES).json["diagnostics"]
+    assert (found["code"], found["file"], found["line"], found["column"]) == ("W812", "sheet.csv", 2, 4)
 
 
 def check_mutant(seed):

@@ -36,7 +36,7 @@ _TRUTHS = {
 }
 _PHRASE = re.compile(r"[^\x00-/:-@\[-^`{-\xa0]+(?:(?:[ \xa0]+|[-'’]|'-|\s*&\s*)[^\x00-/:-@\[-^`{-\xa0]+)*+[+'’!.]?")
 _STATEMENT = re.compile(r"(?:end +(?:turn|game)|pass|me|self)$|(?:not|return|yield|tally|choose) |.* if .* else ")
-_SEPARATOR = re.compile(r"\s*[,;|\n]\s*")
+_LONGEST_PHRASE = 200
 _AMOUNT = re.compile(r"(?P<what>[^\W\d][\w ]*?) *: *(?P<many>-?[0-9]+)|(?P<many2>-?[0-9]+) +(?P<what2>[^\W\d][\w ]*)")
 
 
@@ -62,12 +62,19 @@ def check_cell(table: Table, row: int, column: int, is_prose: bool = False) -> N
 
 def is_code(text: str) -> bool:
     """Whether a cell can be nothing else."""
-    pieces = _SEPARATOR.split(text.strip().removeprefix("[").removesuffix("]"))
-    return not all(not piece or _WHOLE.fullmatch(piece) or _is_phrase(piece) for piece in pieces)
+    return not all(_WHOLE.fullmatch(piece) or _is_phrase(piece) for piece in _pieces(text))
+
+
+def _pieces(text: str, brackets: str = "[]") -> list[str]:
+    """The items of a list, which needs no brackets."""
+    inner = text.strip().removeprefix(brackets[0]).removesuffix(brackets[1])
+    return [piece.strip() for piece in re.split("[,;|\n]", inner) if piece.strip()]
 
 
 def _is_phrase(text: str) -> bool:
-    return bool(_PHRASE.fullmatch(text) and not _STATEMENT.match(text) and not re.fullmatch(r"[-0-9 ]+", text))
+    if len(text) > _LONGEST_PHRASE or re.fullmatch(r"[-0-9 ]+", text):
+        return False
+    return bool(_PHRASE.fullmatch(text) and not _STATEMENT.match(text))
 
 
 class Cells:
@@ -115,13 +122,11 @@ class Cells:
 
     def _amounts(self, text: str, span: Span) -> Mapping | None:
         """`2 wood, 1 stone` or `wood: 2, stone: 1`, of things that the rules declare."""
-        pieces = [
-            _AMOUNT.fullmatch(piece) for piece in _SEPARATOR.split(text.strip().removeprefix("{").removesuffix("}"))
-        ]
+        pieces = [len(piece) <= _LONGEST_PHRASE and _AMOUNT.fullmatch(piece) for piece in _pieces(text, "{}")]
         if not all(pieces) or text.lower() in self.labels:
             return None
         pairs = [(member_name(one["what"] or one["what2"]), int(one["many"] or one["many2"])) for one in pieces if one]
-        if _STATEMENT.match(text) or not any(self._declared.kinds_with(name) for name, _ in pairs):
+        if _STATEMENT.match(text[:_LONGEST_PHRASE]) or not any(self._declared.kinds_with(name) for name, _ in pairs):
             return None
         totals = Counter[str]()
         for name, many in pairs:
@@ -149,7 +154,7 @@ class Cells:
             yield _Item("code", text, span)
         else:
             at = 0
-            for piece in filter(None, _SEPARATOR.split(text.strip().removeprefix("[").removesuffix("]"))):
+            for piece in _pieces(text):
                 start = text.index(piece, at)
                 at = start + len(piece)
                 place = Span(span.source, span.start + start, span.start + at)
@@ -180,7 +185,7 @@ class Cells:
         numbers = [item for item in items if item.sort == "number"]
         kind = self._kind_for(column)
         is_written = kind in self._declared.members and kind not in self._open
-        known = [word for word in distinct if self._is_known(word)]
+        known = dict.fromkeys(filter(self._is_known, distinct))
         are_truths = all(word in _TRUTHS and (word in ("true", "false") or word not in known) for word in distinct)
         # Beside 0 and 1, `X` is more likely a cost than a tick.
         with_bits = distinct and "x" not in distinct and all(item.text in ("0", "1") for item in numbers)

@@ -40,8 +40,14 @@ class _Place:
     sheets: list[_Sheet]
 
 
-def expand_sheets(layers: list[Mapping], files: Files, budget: Budget, reporter: Reporter) -> dict[Mapping, set[str]]:
-    """Changes the layers, which are in long form with the base first. Gives the files that each one names."""
+def expand_sheets(
+    games: list[list[Mapping]], files: Files, budget: Budget, reporter: Reporter
+) -> dict[Mapping, set[str]]:
+    """Changes the layers, and gives the files that each one names. A game is a file's parts and then the file.
+
+    The base comes first. Its sheets see what it declares, but nothing that a variant does.
+    """
+    layers = [layer for game in games for layer in game]
     places = {layer: list(_places(layer)) for layer in layers}
     sheets = [sheet for found in places.values() for place in found for sheet in place.sheets]
     uses = Uses()
@@ -53,15 +59,17 @@ def expand_sheets(layers: list[Mapping], files: Files, budget: Budget, reporter:
                 sheet.table = _open(sheet, place.shape.role == "cards", files, budget)
     _choose_columns(sheets, uses)
     declared, open_kinds = Declared(), set[str]()
-    for layer, found in places.items():
-        declared.add_layer(layer)
+    for game in games:
         cells = Cells(uses, declared, open_kinds, reporter)
-        for sheet in (sheet for place in found for sheet in place.sheets):
+        own = [place for layer in game for place in places[layer]]
+        for layer in game:
+            declared.add_layer(layer)
+        for sheet in (sheet for place in own for sheet in place.sheets):
             _name_members(sheet, declared, cells, reporter)
-        for place in found:
+        for place in own:
             _fill(place, cells, uses, reporter)
         if cells.new_kinds:
-            _add_kinds(layer, cells.new_kinds)
+            _add_kinds(game[-1], cells.new_kinds)
     return {
         layer: {sheet.table.grid.name for place in found for sheet in place.sheets if sheet.table}
         for layer, found in places.items()

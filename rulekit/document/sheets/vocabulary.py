@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from unicodedata import category, normalize
 
 from rulekit.document.nodes import Mapping, Node, Scalar, Sequence
@@ -17,7 +18,7 @@ RESERVED = frozenset(
 )
 BUILT_IN_KINDS = ("Player", "Space", "Board", "Direction", "Die")
 WORD = r"[^\x00-/:-@\[-^`{-\xa0]+"
-_COMMENT_OR_TEXT = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'""")
+_COMMENT_OR_TEXT = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""")
 _ATTRIBUTE = re.compile(rf"(?<!\.)(?<!\bme)\. *({WORD})")
 _PATH = r"\w++(?:\([^()\n]{0,200}\)|\[[^][\n]{0,200}\]|\.\w++){1,20}+"
 _AS_LIST = re.compile(rf"\bin +({_PATH})(?! *(?:\.\.|[-+*/]))|\b(?:len|sum|any|all|min|max)\( *({_PATH}) *\)")
@@ -26,6 +27,7 @@ _CALLED = re.compile(rf"\.({WORD}) *\(")
 _ON_A_BOARD = re.compile(r"[a-z]{1,2}[0-9]+|(?:north|south)(?:_east|_west)?|east|west|forward|backward")
 
 
+@lru_cache(maxsize=4096)
 def slug(text: str) -> str:
     """`Cave Troll` as `cave_troll`. It is empty for a text with no letter or digit."""
     text = normalize("NFKC", text).lower().replace("+", " plus ")
