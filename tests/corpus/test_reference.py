@@ -1,4 +1,4 @@
-"""docs/language.md is complete, and its examples run."""
+"""docs/language.md and docs/cards.md are complete, and their examples run."""
 
 import re
 
@@ -14,7 +14,7 @@ from rulekit.document import Files
 from rulekit.engine.rules import Rules, Setting
 from rulekit.language.words import KEYWORDS, SOFT_KEYWORDS
 
-PAGE = (ROOT / "docs" / "language.md").read_text(encoding="utf-8")
+PAGE = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("language.md", "cards.md"))
 BASE, *EXAMPLES = re.findall(r"^```yaml\n(.*?)^```$", PAGE, re.DOTALL | re.MULTILINE)
 CORPUS = "".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.yaml"))
 
