@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from rulekit.engine.game import Game, load
     from rulekit.engine.state import Result, State
     from rulekit.engine.views import View
+    from rulekit.table.kit import print_kit
+    from rulekit.table.playing import play
 
 # Each name is imported when it is first used, so that a command starts quickly.
 _HOMES = {
@@ -29,6 +31,8 @@ _HOMES = {
     "State": "engine.state",
     "View": "engine.views",
     "load": "engine.game",
+    "play": "table.playing",
+    "print_kit": "table.kit",
     "simulate": "analysis.simulate.simulation",
     "train": "analysis.training",
     "validate": "checks",
@@ -46,6 +50,8 @@ __all__ = [
     "State",
     "View",
     "load",
+    "play",
+    "print_kit",
     "simulate",
     "train",
     "validate",

@@ -11,7 +11,7 @@ from rulekit.analysis.simulate.simulation import Run
 from rulekit.bots.lineup import Lineup
 from rulekit.engine.replays import Replay
 from rulekit.report.comparison import comparison_page
-from rulekit.report.replay import replay_page
+from rulekit.table.pages import replay_page
 
 # Markup, the end of a script, a formula, a template and an entity.
 ODD = "</script><b id=bold>$x^$ {{7*7}} &lt; 森"

@@ -23,6 +23,7 @@ from rulekit.diagnostics import Diagnostic, Reporter, Span, span_of
 from rulekit.document import Document, Files, read_with
 from rulekit.document.loading import no_collections
 from rulekit.model import Model, SettingError
+from rulekit.model.looks import look_warnings
 from rulekit.model.settings import as_text
 
 
@@ -99,6 +100,7 @@ def _check_document(
     if settings.sound and not reporter.failed:
         check_tallies(evidence, reporter)
         idle += [*unused(model, evidence), *misspelt_loop_variables(document, model, evidence), *wrong_types(evidence)]
+        idle += look_warnings(document, model)
         taken = {span_of(each) for each in idle}
         idle += {
             span_of(one): one for one in surprises(document, model, evidence) if span_of(one) not in taken

@@ -32,6 +32,8 @@ COMMANDS = (
     "draw",
     "run",
     "replay",
+    "play",
+    "print",
     "test",
     "simulate",
     "compare",

@@ -1,6 +1,6 @@
 """Events in plain words, for one seat or for the referee. What a seat may not know is never read."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
@@ -11,10 +11,11 @@ from rulekit.engine.phrases import capital, runs, series, spaced, word
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import instances
 from rulekit.ir.program import Listed, Site, Slots
-from rulekit.ir.types import Kind, spell
+from rulekit.ir.types import Kind, Scalar, spell
 
 # More happenings than this with no choice or turn between them are mostly an endless loop, so only some are told.
 _MOST_IN_A_ROW, _TOLD_OF_THOSE = 2000, 20
+Words = Callable[[Scalar, int], str]
 
 
 @dataclass(frozen=True)
@@ -89,10 +90,19 @@ class Narrator:
     """Tells one game to a seat, to several seats at once, or with None to the referee.
 
     It counts the turns, so give it the events in order. If `exact`, it leaves nothing out and uses no labels.
+    `words` gives other names to values, also in actions.
     """
 
-    def __init__(self, rules: Rules, seat: int | Collection[int] | None, turns: int = 0, exact: bool = False) -> None:
-        self._rules, self.turns, self._word = rules, turns, spell if exact else word
+    def __init__(
+        self,
+        rules: Rules,
+        seat: int | Collection[int] | None,
+        turns: int = 0,
+        exact: bool = False,
+        words: Words | None = None,
+    ) -> None:
+        self._rules, self.turns, self._word = rules, turns, words or (spell if exact else word)
+        self._worded = words is not None
         self._exact = exact
         seats = () if seat is None else [seat] if isinstance(seat, int) else seat
         self._listeners = sum(1 << one for one in set(seats))
@@ -189,7 +199,16 @@ class Narrator:
         if not self._hears(audience):
             return f"{self._player(player)} chooses in secret."
         secretly = audience.bit_count() < self._rules.program.players
-        return f"{self._player(player)} chooses{' in secret' * secretly}: {self._rules.vocabulary.choices[action]}"
+        return f"{self._player(player)} chooses{' in secret' * secretly}: {self.action(action)}"
+
+    def action(self, number: int) -> str:
+        vocabulary = self._rules.vocabulary
+        if not self._worded:
+            return str(vocabulary.choices[number])
+        verb = vocabulary.verb_of(number)
+        pairs = zip(verb.arguments, verb.decode(number), strict=True)
+        arguments = [series([self._word(argument.type, value) for value in values]) for argument, values in pairs]
+        return f"{spaced(verb.name)} {', '.join(arguments)}".strip()
 
     def _roll(self, player: int, die: int, audience: int, outcome: int) -> str:
         program = self._rules.program

@@ -2,14 +2,39 @@
 
 from collections.abc import Iterable
 
+from rulekit.diagnostics import Span
 from rulekit.engine.actions import Action
 from rulekit.engine.phrases import word
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import Sight
 from rulekit.ir.types import Kind
 from rulekit.model.data import Attribute, Code, Constant, Member, Model
+from rulekit.model.fields import entries, prose
 
 _LONGEST_CODE = 120
+
+
+class Prose:
+    """The `doc` of whatever the file declares."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._declared, self._docs = rules.model.declared, dict[Span, str]()
+        waiting = list(rules.document.root.entries.values())
+        while waiting:
+            entry = waiting.pop()
+            self._docs[entry.key.span] = prose(entry.value, "doc")
+            waiting += entries(entry.value).values()
+
+    def at(self, key: Span | None) -> str:
+        """By the place of the name that declares it."""
+        return self._docs.get(key, "") if key else ""
+
+    def doc(self, member: Member) -> str:
+        return self.at(self._declared.get(member))
+
+
+def labelled(member: Member) -> bool:
+    return member.number in member.kind.labels
 
 
 def written(model: Model, kind: Kind) -> list[Attribute]:

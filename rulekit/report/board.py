@@ -1,10 +1,12 @@
 """The picture of a game's boards, as plain shapes that the template `board.svg` writes out."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from unicodedata import east_asian_width
 
+from rulekit.engine.phrases import spaced, word
+from rulekit.ir.types import Scalar
 from rulekit.model.data import Board, Code, Model
 from rulekit.report import arrangement, palette
 from rulekit.report.layout import STEP, Layout, Pivot, Spot, holders, lay_out, turned
@@ -78,10 +80,16 @@ def _fitted(text: str, room: float, size: float) -> tuple[str, float]:
 
 
 class Picture:
-    """With `heat`, spaces are shaded by that number, and not by their attributes."""
+    """With `heat`, spaces are shaded by that number, and not by their attributes. `words` names them."""
 
-    def __init__(self, model: Model, pose: Pose, heat: Mapping[int, float] | None = None) -> None:
-        self.model, self.pose, self.heat = model, pose, heat
+    def __init__(
+        self,
+        model: Model,
+        pose: Pose,
+        heat: Mapping[int, float] | None = None,
+        words: Callable[[Scalar, int], str] = word,
+    ) -> None:
+        self.model, self.pose, self.heat, self._word = model, pose, heat, words
         self.layout: Layout = lay_out(model)
         spots = self.layout.spots
         self._looks = looks_of(model, {space for space, spot in spots.items() if spot.pivot})
@@ -140,7 +148,8 @@ class Picture:
 
     def _words(self, board: Board, number: int) -> list[Words]:
         model, spot = self.model, self.layout.spots[number]
-        name, label = model.space.members[number - 1], model.space.labels.get(number)
+        name, called = model.space.members[number - 1], self._word(model.space, number)
+        label = None if called in (name, spaced(name)) else called
         if board.shape in ("track", "ring") and number in arrangement.regular(board):
             name = str(board.first_index + number - board.spaces.start)
         name = name.removeprefix(f"{board.member.name}_") if board.cells else name

@@ -1,5 +1,7 @@
 """Works out, as a game goes on, how far its parts are turned and which of its paths are open."""
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from rulekit.backends.interpreter import Interpreter
@@ -22,41 +24,50 @@ class Pose:
 
 
 class Probes:
-    """Plays along with a game of manual chance. With `discreet`, code that could read a secret is never run.
+    """Plays along with a game of manual chance, to work out the board's code and any `more`.
 
-    Raises `RulesError` for a fault in a `turned`.
+    Raises `RulesError` for a fault in one of them.
     """
 
-    def __init__(self, model: Model, discreet: bool = False) -> None:
+    def __init__(self, model: Model, more: Sequence[Code] = ()) -> None:
         self._parts = {part: part.turned for part in model.parts if isinstance(part.turned, Code)}
         self._conditions = list(dict.fromkeys(edge.condition for edge in model.edges if edge.condition))
-        codes = (*self._parts.values(), *self._conditions)
+        codes = (*self._parts.values(), *self._conditions, *more)
         self._machine = None
-        self._entries: dict[Code, str] = {}
+        self._entries = {code: f"probe {number}" for number, code in enumerate(codes)}
+        self._secret: set[Code] = set()
+        self.types: dict[Code, object] = {}
         if codes:
             reporter = Reporter()
-            program = compile_model(model, reporter, Options(probes=codes)).program
+            compiled = compile_model(model, reporter, Options(probes=codes))
             reporter.raise_errors()
-            assert program
-            self._machine = Interpreter(program).start(0, manual=True)
-            entries = {code: f"probe {number}" for number, code in enumerate(codes)}
-            self._entries = {
-                code: name for code, name in entries.items() if not (discreet and _reads_secrets(program, name))
-            }
+            assert compiled.program
+            self._machine = Interpreter(compiled.program).start(0, manual=True)
+            self._secret = {code for code, name in self._entries.items() if _reads_secrets(compiled.program, name)}
+            self.types = {code: compiled.usage.probe_types.get(number) for number, code in enumerate(codes)}
+
+    def copy(self) -> "Probes":
+        twin = copy(self)
+        twin._machine = self._machine and self._machine.copy()  # noqa: SLF001
+        return twin
 
     def follow(self, answer: int) -> None:
         if self._machine:
             self._machine.step(answer)
 
-    def pose(self) -> Pose:
-        values = {}
-        for code, entry in self._entries.items():
-            assert self._machine
-            try:
-                if self._machine.status != Status.FAULT:
-                    values[code] = self._machine.call(entry)
-            except Faulted:
-                continue
+    def value(self, code: Code, discreet: bool = False) -> int | None:
+        """None if it cannot be worked out now. With `discreet`, code that could read a secret is never run."""
+        assert self._machine
+        if self._machine.status == Status.FAULT or (discreet and code in self._secret):
+            return None
+        try:
+            return self._machine.call(self._entries[code])
+        except Faulted:
+            return None
+
+    def pose(self, discreet: bool = False) -> Pose:
+        codes = (*self._parts.values(), *self._conditions)
+        values = {code: value for code in codes if (value := self.value(code, discreet)) is not None}
         return Pose(
             {part: values[code] for part, code in self._parts.items() if code in values},
             {code: bool(values[code]) for code in self._conditions if code in values},

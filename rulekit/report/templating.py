@@ -3,9 +3,8 @@
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rulekit.diagnostics import printable
@@ -49,9 +48,9 @@ def _finalize(value: object) -> object:
     return clean(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
-def _asset(name: str) -> Markup:
+def asset(name: str) -> Markup:
     """A style sheet or script of our own."""
-    return Markup((files("rulekit.report") / "templates" / name).read_text(encoding="utf-8"))
+    return Markup(_loader().get_source(_environment(), name)[0])
 
 
 def _digest(script: str) -> str:
@@ -59,9 +58,14 @@ def _digest(script: str) -> str:
 
 
 @cache
+def _loader() -> ChoiceLoader:
+    return ChoiceLoader([PackageLoader("rulekit.report"), PackageLoader("rulekit", "table/templates")])
+
+
+@cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("rulekit.report"),
+        loader=_loader(),
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_finalize,
@@ -70,7 +74,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(percent=percent, amount=amount, counted=counted, spaced=spaced, digest=_digest)
-    environment.globals.update(asset=_asset, span=span)
+    environment.globals.update(asset=asset, span=span)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 

@@ -13,7 +13,6 @@ from rulekit.cli.output import (
     USAGE,
     Failure,
     check_target,
-    mute,
     remark,
     say,
     say_json,
@@ -76,16 +75,12 @@ def command(
     rerun = Rerun(replay, rules, _original(replay) if game or sets else None)
     if bots is not None:
         raise typer.Exit(_play_on(rerun, bots, viewer, seed, save, as_json))
-    try:
-        status = _tell(rerun, viewer, bool(game or sets), as_json)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        mute()  # nobody reads on, but the page is still wanted
-        status = 0
+    status = _tell(rerun, viewer, bool(game or sets), as_json)
     if html:
-        from rulekit.report.replay import replay_page
+        from rulekit.table.pages import replay_page
+        from rulekit.table.saving import read_notes
 
-        write_file(html, replay_page(rules, replay, viewer))
+        write_file(html, replay_page(rules, replay, viewer, read_notes(file, replay.players)))
     raise typer.Exit(status)
 
 

@@ -1,7 +1,6 @@
 """One game between bots and people, told as it is played."""
 
 import os
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +13,7 @@ from rulekit.cli.terminal import narration
 from rulekit.cli.terminal.narration import Teller
 from rulekit.cli.terminal.person import Human, Quit, Undo, ask, clear_screen
 from rulekit.diagnostics import Diagnostic, RulesError, span_of
+from rulekit.diagnostics.shell import shell_line
 from rulekit.engine.access import drop_witness, fault_of, find_option, play_option
 from rulekit.engine.replays import BadReplay, Replay, read_replay
 from rulekit.engine.rules import Rules
@@ -163,7 +163,7 @@ class Match:
 
 
 def playing_on(path: Path, bots: Sequence[str]) -> str:
-    return shlex.join(["rulekit", "replay", str(path), "--bots", ",".join(bots)])
+    return shell_line(["rulekit", "replay", str(path), "--bots", ",".join(bots)])
 
 
 def _is_replay(path: Path) -> bool:

@@ -5,8 +5,11 @@ import pytest
 from pages import bundled, frames_in, page_of, random_game, scripted
 from support import game_from
 
+from rulekit.engine.access import witness_of
+from rulekit.engine.narration import Narrator
 from rulekit.engine.replays import Replay
-from rulekit.report.replay import replay_page
+from rulekit.table.appearance import Appearance
+from rulekit.table.pages import replay_page
 
 # A secret roll places a figure, turns a part and opens a path; and a secret hand decides whether a draw pauses.
 SECRETS = """
@@ -75,7 +78,9 @@ def test_a_page_holds_no_seed():
 @pytest.mark.parametrize("seat", [None, 1])
 def test_the_frames_tell_the_whole_log(name, seat):
     state = random_game(bundled(name))
-    assert [line for frame in frames_in(page_of(state, seat)) for line in frame["says"]] == state.log(seat)
+    told = Narrator(state._rules, seat, words=Appearance(state._rules).word).tell(witness_of(state).events)
+    assert [line for frame in frames_in(page_of(state, seat)) for line in frame["says"]] == told
+    assert len(told) == len(state.log(seat))
 
 
 def test_a_seat_sees_only_its_own_options():
@@ -96,11 +101,11 @@ def test_a_game_of_draws_alone_has_a_frame_for_each_turn():
 def test_the_page_ends_where_the_rules_part_and_tells_a_seat_no_more():
     state = scripted(bundled("tic_tac_toe"), "mark b2", "mark a1")
     replay = replace(Replay.of(state), steps=[("p1", "mark b2"), ("p2", "mark b2")])
-    referee, seat = (frames_in(replay_page(state._rules, replay, one))[-1]["set"]["status"] for one in (None, 0))
+    referee, seat = (frames_in(replay_page(state._rules, replay, one))[-1]["set"]["parted"] for one in (None, 0))
     assert seat == "These rules part from the saved game here."
     assert referee.startswith(f"{seat} Saved step 2:")
 
 
 def test_a_fault_ends_the_page():
     game = game_from("state: {game: {x: 0..1}}\nturn: |\n  choose go\n  x += 1\nend: {when: x == 0}")
-    assert frames_in(page_of(random_game(game)))[-1]["set"]["status"].startswith("The rules failed:")
+    assert frames_in(page_of(random_game(game)))[-1]["set"]["result"]["fault"].startswith("`x`")

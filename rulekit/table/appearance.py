@@ -1,0 +1,145 @@
+"""What each thing of a game is called and looks like: from the file's `looks`, or else guessed from its name."""
+
+from base64 import b64encode
+from functools import cache
+from pathlib import Path
+
+from rulekit.diagnostics import Reporter
+from rulekit.engine.phrases import capital, spaced
+from rulekit.engine.rules import Rules
+from rulekit.ir.program import Slots
+from rulekit.ir.types import Kind, Scalar, spell
+from rulekit.model.data import Member
+from rulekit.model.looks import COLOURS, MOST_PICTURE_BYTES, PICTURE_TYPES, Look, read_looks
+from rulekit.present.glossary import Prose
+from rulekit.report import palette
+from rulekit.table.symbols import CHESSMEN, SUITS, symbol_for
+
+_COURT = {1: "A", 11: "J", 12: "Q", 13: "K", 14: "A"}
+# Kinds of land, of element and of goods, whose colours people expect.
+_NATURAL = {
+    "#2f7d3b": "forest woods grove tree grass meadow pasture nature",
+    "#2a74b8": "water sea lake river tide ocean ice",
+    "#c2451e": "fire ember lava flame clay brick",
+    "#c9971c": "grain wheat field desert sand sun coin",
+    "#6b7280": "stone rock mountain ore iron quarry",
+    "#5b3f86": "crypt shadow night swamp",
+    "#7a5230": "wood earth hill mine",
+}
+_COLOUR_OF = {**{word: colour for colour, words in _NATURAL.items() for word in words.split()}, **COLOURS}
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on a colour."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "#17181c" if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#ffffff"
+
+
+class Appearance:
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.model, self.prose = rules, rules.model, Prose(rules)
+        reporter = Reporter()
+        self.looks = read_looks(rules.document, rules.model, reporter)
+        self.warnings = reporter.diagnostics
+        self.decks = {deck.kind for deck in self.model.decks.values()}
+        self._pictures = {path: f"picture-{n}" for n, path in enumerate(dict.fromkeys(self.looks.files()))}
+        self.look, self.word = cache(self._look), cache(self._word)
+
+    def _look(self, member: Member) -> Look:
+        return self.looks.of(member.name, member.kind.name)
+
+    def of_variable(self, slots: Slots) -> Look:
+        return self.looks.of(slots.name, slots.owner.name if slots.owner else "game")
+
+    def title(self, name: str, owner: str = "") -> str:
+        """The name of a variable, an attribute, a deck or a verb, for people."""
+        return self.looks.of(name, owner).label or capital(spaced(name.replace(".", " ")))
+
+    def sign(self, name: str, owner: str = "") -> str:
+        """The symbol of a variable, an attribute or a deck."""
+        given = self.looks.of(name, owner).symbol
+        return symbol_for(name) if given is None else given
+
+    def _word(self, type: Scalar, value: int) -> str:
+        """A value in a sentence. A player stays `p1`, which the page shows in that player's colour."""
+        if not isinstance(type, Kind) or not value or type is self.model.player:
+            return spell(type, value)
+        member = Member(type, value)
+        if label := self.look(member).label or type.labels.get(value):
+            return label
+        if index := self.index(member):
+            return "".join(index)
+        return spaced(member.name.removeprefix("card_"))
+
+    def name(self, member: Member) -> str:
+        """As a heading."""
+        if member.kind is self.model.player:
+            return self.look(member).label or member.kind.labels.get(member.number) or f"Player {member.number}"
+        word = self.word(member.kind, member.number)
+        return word if member.kind is self.model.space and word == member.name and len(word) < 4 else capital(word)
+
+    def index(self, card: Member) -> tuple[str, str] | None:
+        """The rank and the suit of a card of the usual pack, as its corner has them."""
+        values = palette.constants(self.model, card) if card.kind in self.decks else {}
+        suit, rank = values.get("suit"), values.get("rank")
+        if not (isinstance(suit, Member) and suit.name in SUITS):
+            return None
+        if isinstance(rank, Member):
+            return (rank.name[0].upper() if rank.name in ("jack", "queen", "king", "ace") else rank.name), SUITS[
+                suit.name
+            ]
+        return (_COURT.get(rank, str(rank)), SUITS[suit.name]) if type(rank) is int and 1 <= rank <= 14 else None
+
+    def own_colour(self, member: Member) -> str | None:
+        """One that the file gives it, or that its name calls for."""
+        if member.name in SUITS and not self.look(member).colour:
+            return COLOURS["red" if member.name in ("hearts", "diamonds") else "black"]
+        return self.look(member).colour or _COLOUR_OF.get(member.name)
+
+    def colour(self, member: Member) -> str:
+        """Its own; or its player's; or that of its suit, faction or the like; or one by its number."""
+        model = self.model
+        if own := self.own_colour(member):
+            return own
+        if member.kind is model.player:
+            return palette.strong(member.number - 1)
+        if player := palette.player_of(model, member):
+            return self.colour(player)
+        sorts = [one for one in palette.constants(model, member).values() if isinstance(one, Member)]
+        # A card for a place looks like that place.
+        sorts += [two for one in sorts for two in palette.constants(model, one).values() if isinstance(two, Member)]
+        sorts = [one for one in sorts if one.kind not in (model.space, model.board)]
+        if own := next(filter(None, map(self.own_colour, sorts)), None):
+            return own
+        return palette.strong(model.player_count + (sorts[0] if sorts else member).number - 1)
+
+    def symbol(self, member: Member) -> str:
+        given = self.look(member).symbol
+        if given is not None or member.kind is self.model.player:
+            return given or ""
+        if member.name in SUITS:
+            return SUITS[member.name]
+        last = member.name.rpartition("_")[2]
+        if last in CHESSMEN and any(name.endswith(("rook", "bishop")) for name in member.kind.members):
+            return CHESSMEN[last]
+        of_kind = self.looks.of(member.kind.name).symbol
+        if of_kind is not None and member.kind not in self.decks:
+            return of_kind
+        return "" if of_kind == "" else symbol_for(self.word(member.kind, member.number))
+
+    def picture(self, look: Look) -> str:
+        """The CSS class that shows a look's picture, if it has one."""
+        return self._pictures[look.picture] if look.picture else ""
+
+    def picture_data(self) -> dict[str, str]:
+        """By CSS class, each picture as a `data:` address. So no page asks for a file."""
+        return {name: _embedded(path) for path, name in self._pictures.items()}
+
+
+def _embedded(path: Path) -> str:
+    try:
+        with open(path, "rb") as file:
+            content = file.read(MOST_PICTURE_BYTES)
+    except OSError:
+        content = b""
+    return f"data:{PICTURE_TYPES[path.suffix.lower()]};base64,{b64encode(content).decode()}"

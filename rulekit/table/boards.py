@@ -1,0 +1,162 @@
+"""The boards as players see them: the shapes of a `report.board.Picture`, with the file's looks and no inner names."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from rulekit.ir.types import Bool, Kind
+from rulekit.model.data import Board, Member
+from rulekit.present import glossary
+from rulekit.report import arrangement, palette
+from rulekit.report.board import Picture, Space, Words, width_of
+from rulekit.report.layout import STEP, Pivot
+from rulekit.report.probes import Pose
+from rulekit.table.appearance import Appearance, ink_on
+
+_LIGHT, _DARK, _WOOD, _LINE = "#f1e3c3", "#c59b68", "#e2b96f", "#8d7a55"
+
+
+@dataclass
+class Cell:
+    space: Space
+    name: str
+    fill: str
+    line: str
+    # How its board is drawn: `squares`, `plain`, `lines` or `holes`.
+    style: str
+    words: list[Words]
+    picture: str
+    # For `lines`: the steps to its neighbours.
+    spokes: list[complex]
+
+    @property
+    def ink(self) -> str:
+        return "#fff" if ink_on(self.fill) == "#ffffff" else "#4d432f"
+
+
+class Boards:
+    DIAGONAL = 1 + 1j
+
+    def __init__(self, appearance: Appearance, pose: Pose) -> None:
+        self._appearance, self._model = appearance, (model := appearance.model)
+        self.picture = picture = Picture(model, pose, words=appearance.word)
+        self._spaces = {space.number: space for space in picture.spaces}
+        self.cells = [self._cell(board, self._spaces[space]) for board in model.boards for space in board.spaces]
+        self.coordinates = [one for board in model.boards if board.shape == "grid" for one in self._edges(board)]
+        self.backdrops = [one for board in model.boards if (one := self._backdrop(board))]
+        self.titles = [(self._title(name), at) for name, at in picture.layout.titles]
+        coloured = {cell.fill for cell in self.cells}
+        self.legend = [key for key in picture.legend if key.sample != "space" or key.fill in coloured]
+
+    def _title(self, name: str) -> str:
+        boards = (board.member for board in self._model.boards)
+        return next((self._appearance.name(board) for board in boards if board.name == name), name)
+
+    def _style(self, board: Board) -> str:
+        """Pieces of several kinds, or that move, want a chequered board."""
+        if wanted := self._appearance.look(board.member).show:
+            return wanted
+        space, verbs = self._model.space, self._appearance.rules.program.verbs
+        moving = any(len(verb.arguments) > 1 and verb.arguments[0].type is space for verb in verbs)
+        return "squares" if board.shape == "grid" and (moving or len(board.cells) >= 64) else "plain"
+
+    def _cell(self, board: Board, space: Space) -> Cell:
+        appearance, model, member = self._appearance, self._model, Member(self._model.space, space.number)
+        style, own = self._style(board), palette.constants(model, member)
+        # Its own look comes first, then that of what it is: a true attribute, or a member such as its terrain.
+        looks = [appearance.look(member)]
+        looks += [appearance.looks.of(name, "Space") for name, value in own.items() if value is True]
+        sorts = [one for one in own.values() if isinstance(one, Member) and one.kind not in (model.space, model.board)]
+        looks += [appearance.look(one) for one in sorts if one.kind is not model.player]
+        fill, line = self._ground(board, space, style, own)
+        for sort in [*sorts, palette.player_of(model, board.member)]:
+            if sort and (sort.kind is model.player or appearance.own_colour(sort)):
+                fill, line = palette.mix("#fffaf0", appearance.colour(sort), 0.35), appearance.colour(sort)
+        if colour := next((look.colour for look in looks if look.colour), None):
+            fill, line = colour, palette.mix(colour, "#000000", 0.25 * (style != "plain" or not board.cells))
+        symbols = [look.symbol for look in looks if look.symbol is not None]
+        symbols += [appearance.symbol(one) for one in sorts if one.kind in self._terrains()]
+        picture = next(filter(None, map(appearance.picture, looks)), "")
+        steps = [one[space.number] for one in board.steps.values() if space.number in one] if style == "lines" else []
+        spokes = [way for n in steps if abs(way := self._spaces[n].at - space.at) < 1.1 * STEP]
+        words = self._words(board, space, symbols[0] if symbols else "")
+        return Cell(space, appearance.name(member), fill, line, style, words, picture, spokes)
+
+    def _terrains(self) -> set[Kind]:
+        values = (value for one in glossary.written(self._model, self._model.space) for value in one.values.values())
+        return {value.kind for value in values if isinstance(value, Member)}
+
+    def _ground(self, board: Board, space: Space, style: str, own: dict[str, Any]) -> tuple[str, str]:
+        appearance = self._appearance
+        colour = appearance.own_colour(board.member)
+        if style == "squares" and "x" in own:
+            light, dark = (palette.mix(colour, "#fffaf0", 0.72), colour) if colour else (_LIGHT, _DARK)
+            fill = light if (own["x"] + own["y"]) % 2 else dark
+            if space.fill == "#ffffff" or self._chequers(board):
+                return fill, fill
+        if style in ("lines", "holes"):
+            return colour or _WOOD, _LINE
+        if space.fill != "#ffffff":
+            return space.fill, space.line
+        if board.cells:
+            return (colour, palette.mix(colour, "#000000", 0.35)) if colour else (_LIGHT, _LINE)
+        if not colour and len(self._model.boards) == 1:
+            return "#fffcf3", _LINE
+        colour = colour or appearance.colour(board.member)
+        ends = board.shape == "track" and space.number in (board.spaces[0], board.spaces[-1])
+        return palette.mix("#fffaf0", colour, 0.8 if ends else 0.18 + 0.12 * (space.number % 2)), colour
+
+    def _chequers(self, board: Board) -> bool:
+        """Whether the attributes of a grid only tell its dark squares from the light ones."""
+        return len({(self._spaces[space].fill, (x + y) % 2) for (x, y), space in board.cells.items()}) == 2
+
+    def _words(self, board: Board, space: Space, symbol: str) -> list[Words]:
+        """A label, a written name or the number on a track. A name that a `for` made means nothing to a player."""
+        member, radius = Member(self._model.space, space.number), space.spot.radius
+        notes, names = [one for one in space.words if one.bold], [one for one in space.words if not one.bold]
+        marked = any(self._model.space in one.axes and not isinstance(one.type, Bool) for one in self._variables())
+        numbered = board.shape in ("track", "ring") and space.number in arrangement.regular(board) and not marked
+        made = space.number in arrangement.regular(board) or re.search(r"_(\d+|p\d+)$", member.name)
+        if glossary.labelled(member) or self._appearance.look(member).label or numbered or not made:
+            return [*names, *notes]
+        if symbol and not notes:
+            return [Words(symbol, min(radius, 2 * radius / width_of(symbol, 1.4)), radius * 0.35)]
+        return [Words(notes[0].text, radius * 0.8, radius * 0.28, True)] if len(notes) == 1 else notes
+
+    def _variables(self) -> list[Any]:
+        return self._appearance.rules.program.variables
+
+    def _edges(self, board: Board) -> list[tuple[str, complex]]:
+        """Letters under the columns and numbers beside the rows, as actions name the spaces."""
+        space, verbs = self._model.space, self._appearance.rules.program.verbs
+        by_name = any(argument.type is space for verb in verbs for argument in verb.arguments)
+        found = []
+        for (x, y), number in board.cells.items():
+            at, letter = self._spaces[number].at, re.sub(r".*_|\d+$", "", space.members[number - 1])
+            found += [(letter if by_name else str(x), at + (STEP / 2 + 12) * 1j)] if y == 1 else []
+            found += [(str(y), at - STEP / 2 - 12)] if x == 1 and by_name else []
+        return found
+
+    def _backdrop(self, board: Board) -> tuple[str, complex, complex] | None:
+        """The board's own picture, stretched behind its spaces."""
+        picture = self._appearance.picture(self._appearance.look(board.member))
+        low, high = arrangement.bounds({space: self._spaces[space].at for space in board.spaces})
+        margin = STEP / 2 * (1 + 1j)
+        return (picture, low - margin, high - low + 2 * margin) if picture else None
+
+    def geometry(self) -> dict[str, Any]:
+        """What the page needs to turn parts and to place pieces."""
+        picture, pivots = self.picture, self.picture.layout.pivots
+
+        def point(at: complex, pivot: Pivot | None) -> list[float | None]:
+            return [round(at.real, 1), round(at.imag, 1), pivots.index(pivot) if pivot else None]
+
+        spots = picture.layout.spots
+        worded = [cell.space.number for cell in self.cells if any(len(one.text) > 3 for one in cell.words)]
+        return {
+            "spaces": {n: [*point(spot.at, spot.pivot), round(spot.radius, 1)] for n, spot in spots.items()},
+            "worded": worded,
+            "pivots": [point(pivot.at, pivot.parent) for pivot in pivots],
+            "moving": {number: [path.start, path.end] for number, path in enumerate(picture.paths) if path.moving},
+            "grid": len(self._model.boards) == 1 and self._model.boards[0].shape == "grid",
+        }

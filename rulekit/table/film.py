@@ -1,0 +1,169 @@
+"""The frames that one seat is sent. Each holds its narration, and what has changed in the scene since the last.
+
+They are made from that seat's sight and narration alone, so two games that it cannot tell apart give the same frames.
+"""
+
+from functools import cache
+from typing import Any
+
+from rulekit.backends.machine import Event
+from rulekit.engine.narration import Narrator
+from rulekit.engine.phrases import spaced
+from rulekit.engine.views import Sight, build_sight, sees
+from rulekit.ir.program import Slots
+from rulekit.ir.types import Bool, Kind
+from rulekit.model.data import Member
+from rulekit.present.glossary import cards_in
+from rulekit.present.parts import part_of
+from rulekit.table import standings
+from rulekit.table.reel import Moment, Reel
+from rulekit.table.stage import Stage
+
+Scene = dict[str, Any]
+_MOST_OPTIONS, _MOST_GLIMPSES = 16, 3
+
+
+class Film:
+    """With the seat None, the referee's. With `options`, a frame lists what the seat could choose."""
+
+    def __init__(self, stage: Stage, reel: Reel, seat: int | None, options: bool = False) -> None:
+        self._stage, self._reel, self._seat, self._options = stage, reel, seat, options
+        self._rules, self._word = stage.rules, stage.appearance.word
+        self._zones = {
+            (item.slots, item.instances[0]): item.key for item in stage.furniture.items if item.form in ("row", "pile")
+        }
+        self._narrator = Narrator(self._rules, seat, words=self._word)
+        self._frames: list[dict[str, Any]] = []
+        self._scene: Scene = {}
+        # After each moment: the number of frames, of events told, and of turns.
+        self._marks: list[tuple[int, int, int]] = []
+
+    def frames(self) -> list[dict[str, Any]]:
+        """All of them, up to where the reel is now."""
+        for moment in self._reel.moments[len(self._marks) :]:
+            told = self._marks[-1][1] if self._marks else 0
+            if self._seat is None or not moment.secret:
+                self._add(moment, self._reel.events[told : moment.events])
+                told = moment.events
+            self._marks.append((len(self._frames), told, self._narrator.turns))
+        return self._frames
+
+    def frame_at(self, steps: int) -> int:
+        """The last frame that so many steps had led to."""
+        pairs = zip(self._reel.moments, self._marks, strict=False)
+        return max((mark[0] - 1 for moment, mark in pairs if moment.steps <= steps), default=0)
+
+    def steps_at(self, frame: int) -> int:
+        pairs = zip(self._reel.moments, self._marks, strict=False)
+        return next((moment.steps for moment, mark in pairs if mark[0] > frame), len(self._reel.steps))
+
+    def cut(self) -> None:
+        """Follows a cut of the reel."""
+        del self._marks[len(self._reel.moments) :]
+        count, _, turns = self._marks[-1] if self._marks else (0, 0, 0)
+        self._narrator = Narrator(self._rules, self._seat, turns, words=self._word)
+        del self._frames[count:]
+        merged = {key: value for frame in self._frames for key, value in frame["set"].items()}
+        self._scene = {key: value for key, value in merged.items() if value is not None}
+
+    def _hears(self, audience: int) -> bool:
+        return self._seat is None or bool(audience >> self._seat & 1)
+
+    def _add(self, moment: Moment, events: list[Event]) -> None:
+        start = 0
+        for end, zones in self._glimpses(events) if self._frames else ():
+            quiet = {"turn": None, "options": None}
+            self._emit({**self._scene, **zones, **quiet}, events[start:end])
+            self._frames[-1]["glimpse"], start = True, end
+        kept = {key: value for key, value in self._scene.items() if key.startswith(("said", "roll", "last"))}
+        self._emit({**kept, **self._look(moment)}, events[start:])
+
+    def _emit(self, scene: Scene, events: list[Event]) -> None:
+        happened = self._happened(events)
+        scene = {key: value for key, value in {**scene, **happened}.items() if value is not None}
+        changes = {key: value for key, value in scene.items() if self._scene.get(key) != value}
+        changes.update({key: None for key in self._scene if key not in scene})
+        # The same roll or move twice is still news.
+        changes.update({key: value for key, value in happened.items() if value is not None})
+        self._frames.append({"says": self._narrator.tell(events), "set": changes})
+        self._scene = scene
+
+    def _glimpses(self, events: list[Event]) -> list[tuple[int, Scene]]:
+        """A card can be laid and taken away with no pause between, as the last of a trick is. These frames show it."""
+        sites, found = self._rules.program.sites, list[tuple[int, Scene]]()
+        zones: dict[str, list[int]] = {}
+        arrived: set[str] = set()
+        for place, (number, values) in enumerate(events):
+            site = sites[number]
+            if site.kind in ("shuffle", "gather", "turn") or len(found) == _MOST_GLIMPSES:
+                break
+            ends = [(slots, n) for slots, n in zip(site.types, values, strict=False) if isinstance(slots, Slots)]
+            if site.kind != "move":
+                continue
+            card, (source, target) = values[2] * self._hears(values[3]), (self._zones.get(end, "") for end in ends)
+            if source in arrived:
+                found.append((place, {key: cards.copy() for key, cards in zones.items()}))
+                arrived.clear()
+            if source and (cards := zones.setdefault(source, list(self._scene.get(source, ())))):
+                cards.remove(card if card in cards else 0 if 0 in cards else cards[0])
+            if target:
+                cards = zones.setdefault(target, list(self._scene.get(target, ())))
+                cards.insert(0 if ends[1][0].shape == "pile" else len(cards), card * sees(*ends[1], self._seat))
+                arrived.update([target] if card and ends[1][0].visible == "all" else [])
+        return found
+
+    def _happened(self, events: list[Event]) -> Scene:
+        """The last roll, what each player last chose, and the things that the last choice named."""
+        rules, scene = self._rules, Scene()
+        for number, values in events:
+            kind = rules.program.sites[number].kind
+            if kind == "choice":
+                player, action, audience = values
+                verb, heard = rules.vocabulary.verb_of(action), self._hears(audience)
+                pairs = zip(verb.arguments, verb.decode(action), strict=True) if heard else ()
+                named = [part_of(one.type, n) for one, numbers in pairs for n in numbers if isinstance(one.type, Kind)]
+                scene[f"said{player - 1}"] = self._narrator.action(action) if heard else "chose in secret"
+                scene["last"] = {"seat": player - 1, "things": named}
+            elif kind == "roll":
+                player, die, audience, outcome = values
+                source = rules.vocabulary.source_of(outcome)
+                faces = source.values[outcome - source.first] if self._hears(audience) else None
+                shown = ["?"] if faces is None else [self._word(source.type, face) for face in faces]
+                scene[f"roll{die}"] = {"seat": player - 1, "faces": shown}
+        return scene
+
+    def _look(self, moment: Moment) -> Scene:
+        stage, discreet = self._stage, self._seat is not None
+        sight = build_sight(self._rules.program, moment.machine, self._seat)
+        entries = cache(sight.entries)
+        scene: Scene = {item.key: stage.furniture.value(item, entries(item.slots)) for item in stage.furniture.items}
+        scene["turn"], scene["locals"] = sight.player, self._locals(sight)
+        scene["phase"] = spaced(sight.phase) if sight.phase and len(self._rules.model.phases) > 1 else None
+        scene["result"] = standings.final(stage, moment, discreet)
+        if self._options and sight.player is not None and self._seat in (None, sight.player):
+            options = moment.machine.options()
+            more = [f"and {len(options) - _MOST_OPTIONS:,} more"] * (len(options) > _MOST_OPTIONS)
+            scene["options"] = [*map(self._narrator.action, options[:_MOST_OPTIONS]), *more]
+        for member in self._in_view(sight) if stage.values else ():
+            now = stage.values.of(member, moment.probes, discreet)
+            scene[f"v{part_of(member.kind, member.number)}"] = now or None
+        if stage.boards:
+            picture, pose = stage.boards.picture, moment.probes.pose(discreet)
+            scene.update(stage.pieces.seen_in(sight))
+            scene.update({f"a{n}": pose.angles.get(pivot.part, 0) for n, pivot in enumerate(picture.layout.pivots)})
+            scene.update({f"w{n}": path.state_in(pose) for n, path in enumerate(picture.paths) if path.conditions})
+        return scene
+
+    def _in_view(self, sight: Sight) -> list[Member]:
+        furniture = self._stage.furniture
+        kinds = [*furniture.tiles, *(sheet.kind for sheet in furniture.sheets)]
+        members = [Member(kind, number) for kind in kinds for number in range(1, len(kind.members) + 1)]
+        return [*members, *cards_in(self._rules.model, sight)]
+
+    def _locals(self, sight: Sight) -> list[list[str]] | None:
+        found = []
+        for name, (type, stored) in sight.named().items():
+            items = stored if isinstance(stored, tuple) else [stored]
+            words = [("no", "yes")[item] if isinstance(type, Bool) else self._word(type, item) for item in items]
+            found.append([spaced(name), ", ".join(words) or "nothing"])
+        return found or None

@@ -1,0 +1,234 @@
+// How cards, counters, dice, tiles and sheets are drawn. A painter redraws its part when one of its keys changes.
+const faces = new Map(all("[data-key]", byId("faces").content).map((one) => [one.dataset.key, one.firstElementChild]));
+const MOST_APART = 14;
+let painters = [];
+
+const paint = (keys, draw) => painters.push({ keys, draw });
+
+function showValues(root, key) {
+  const now = table.scene[`v${key}`] ?? {};
+  for (const number of all("[data-attribute]", root)) {
+    const value = number.querySelector(".value");
+    const printed = (value.dataset.printed ??= value.textContent);
+    const current = now[number.dataset.attribute];
+    value.textContent = current ?? printed;
+    value.classList.toggle("up", current > Number(printed));
+    value.classList.toggle("down", current < Number(printed));
+  }
+}
+
+function card(deck, number, count = 1) {
+  const key = `${deck}:${number}`;
+  const made = element("div", "card", faces.get(key).cloneNode(true), count > 1 && element("span", "count", `×${count}`));
+  made.dataset.card = key;
+  if (number) {
+    made.dataset.thing = key;
+    made.setAttribute("role", "img");
+    made.setAttribute("aria-label", thingOf(key).name);
+    showValues(made, key);
+  }
+  return made;
+}
+
+// Many copies of few cards lie in stacks.
+function spread(deck, numbers) {
+  const counts = new Map();
+  for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
+  const stacked = numbers.length > MOST_APART || (numbers.length > 7 && counts.size <= numbers.length / 2 && !counts.has(0));
+  return stacked ? [...counts].map(([number, count]) => card(deck, number, count)) : numbers.map((one) => card(deck, one));
+}
+
+function openZone(item) {
+  const dialog = byId("zone");
+  dialog.querySelector("h2").textContent = item.label;
+  dialog.querySelector(".spread").replaceChildren(...spread(item.deck, table.scene[item.key] ?? []));
+  dialog.showModal();
+}
+
+function zone(item) {
+  const cards = element("div", "cards");
+  const count = element("span", "amount");
+  const made = element("div", `zone ${item.form}`, cards, element("p", "label", item.label, count));
+  Object.assign(made.dataset, { item: item.key, name: item.name, home: item.home });
+  made.title = item.doc;
+  const open = button("", "open", () => openZone(item));
+  open.setAttribute("aria-label", `Look through: ${item.label}`);
+  paint([item.key], (numbers = []) => {
+    const shown = item.form === "row" ? spread(item.deck, numbers) : numbers.slice(0, 1).map((one) => card(item.deck, one));
+    cards.replaceChildren(...shown.map((one) => element("div", "slot", one)));
+    if (item.form === "pile" && numbers.length > 1 && numbers.some(Boolean)) cards.append(open);
+    count.textContent = numbers.length > 1 || (item.form === "pile" && numbers.length) ? numbers.length : "";
+    made.classList.toggle("empty", !numbers.length);
+    made.classList.toggle("deep", numbers.length > 2);
+    made.classList.toggle("face-down", !numbers.some(Boolean));
+    // A zone that has been used keeps its place, so that the table does not jump about.
+    if (numbers.length) all(`.zone[data-name="${CSS.escape(item.name)}"]`).forEach((one) => one.classList.add("used"));
+  });
+  return made;
+}
+
+function die(face) {
+  if (!/^[1-9]$/.test(face)) return element("span", "die worded", worded(face));
+  const spots = element("span", "spots", Array.from({ length: 9 }, () => element("span")));
+  spots.dataset.spots = face;
+  const made = element("span", "die", spots);
+  made.setAttribute("role", "img");
+  made.setAttribute("aria-label", face);
+  return made;
+}
+
+function chip([text, key]) {
+  const thing = thingOf(key);
+  if (data.seats.includes(key) && /^p\d+$/.test(text)) return nameTag(data.seats.indexOf(key));
+  const symbol = thing.symbol && !text.includes(thing.symbol) ? `${thing.symbol} ` : "";
+  const made = coloured(element("span", "chip", symbol, worded(text)), thing);
+  if (thing.name) made.dataset.about = key;
+  return made;
+}
+
+function content(item, value) {
+  if (value === undefined) return [];
+  if (value === "?") return [element("span", item.form === "dice" ? "die worded" : "value", "?")];
+  if (item.form === "chips") return value.map(chip);
+  if (item.form === "dice") {
+    return [value].flat().map((face) => {
+      const made = die(String(face));
+      made.dataset.thing = `#:${face}`;
+      return made;
+    });
+  }
+  const counters = item.form === "counters" && value > 0 && value <= 30;
+  const heap = counters && element("span", "heap", Array.from({ length: value }, () => element("i", item.symbol ? "" : "bead", item.symbol)));
+  return [heap, element("span", "value", value)].filter(Boolean);
+}
+
+function stat(item) {
+  const held = element("span", "held");
+  const made = element("div", `stat ${item.form}`, item.symbol && item.form !== "counters" && element("span", "sign", item.symbol));
+  made.append(element("span", "label", item.label), held);
+  made.dataset.item = item.key;
+  made.title = item.doc;
+  paint([item.key], (value, before) => {
+    // A switch is just its name.
+    const isSwitch = Array.isArray(value) && value[0]?.[0] === "✓" && item.home !== "sheet";
+    held.replaceChildren(...(isSwitch ? [] : content(item, value)));
+    made.hidden = value === undefined || value.length === 0;
+    made.classList.toggle("zero", value === 0);
+    made.classList.toggle("switch", isSwitch);
+    if (typeof value === "number" && typeof before === "number" && value !== before && !calm) {
+      const change = element("span", `change ${value > before ? "up" : "down"}`, `${value > before ? "+" : "−"}${Math.abs(value - before)}`);
+      change.setAttribute("aria-hidden", "true");
+      change.addEventListener("animationend", () => change.remove());
+      held.append(change);
+    }
+  });
+  return made;
+}
+
+const drawItem = (item) => (item.deck ? zone(item) : stat(item));
+const itemsAt = (home) => data.items.filter((item) => item.home === home);
+
+function numbersOf(key) {
+  const made = element("span", "facts", (thingOf(key).numbers ?? []).map(([attribute, label, value]) => {
+    const fact = element("span", "fact", element("span", "label", label), element("span", "value", value || "–"));
+    fact.dataset.attribute = attribute;
+    return fact;
+  }));
+  paint([`v${key}`], () => showValues(made, key));
+  return made;
+}
+
+function tile(key) {
+  const thing = thingOf(key);
+  const items = itemsAt(`tile ${key}`);
+  const holder = items.some((item) => item.form === "row") && !thing.doc;
+  const made = coloured(element("div", holder ? "tile holder" : "tile"), thing);
+  made.dataset.thing = key;
+  if (!holder) {
+    made.append(element("p", "title", (thing.symbol || thing.picture) && element("span", `icon ${thing.picture ?? ""}`, !thing.picture && thing.symbol), worded(thing.name)));
+    if (thing.doc || thing.tags) made.append(element("p", "doc", [...(thing.tags ?? []), thing.doc].filter(Boolean).join("\n")));
+    made.append(numbersOf(key));
+  }
+  made.append(...items.filter((item) => item.deck).map(drawItem), element("div", "stats", items.filter((item) => !item.deck).map(drawItem)));
+  return made;
+}
+
+function scoreSheet(sheet) {
+  const several = new Set(sheet.columns.filter((one) => one.seat !== null).map((one) => one.label)).size > 1;
+  const heads = sheet.columns.map((one) => element("th", "", one.seat !== null && nameTag(one.seat), (several || one.seat === null) && ` ${one.label}`));
+  const rows = sheet.rows.map((key, place) => {
+    const cells = sheet.columns.map((column) => {
+      const cell = coloured(element("td"), column.seat === null ? {} : player(column.seat));
+      paint([column.keys[place]], (value) => cell.replaceChildren(...content(column, value || undefined)));
+      return cell;
+    });
+    const name = element("div", "row-name", element("span", "", worded(thingOf(key).name)), numbersOf(key));
+    name.dataset.thing = key;
+    return element("tr", "", element("th", "", name), cells);
+  });
+  const half = rows.length > 8 ? Math.ceil(rows.length / 2) : rows.length;
+  const tables = [rows.slice(0, half), rows.slice(half)].filter((some) => some.length).map((some) =>
+    element("table", "", element("tr", "", element("th", "", sheet.title), heads.map((one) => one.cloneNode(true))), some));
+  return element("div", "sheet", tables);
+}
+
+function tracks(sheet) {
+  const numbers = sheet.columns.filter((column) => column.form === "number");
+  const drawn = sheet.rows.map((key, place) => {
+    const rungs = Array.from({ length: sheet.lengths[place] }, () => element("div", "rung"));
+    const cap = element("div", "cap", thingOf(key).name.match(/\d+$/)?.[0] ?? thingOf(key).name);
+    const made = element("div", "track", cap, rungs.toReversed());
+    made.dataset.thing = key;
+    paint(sheet.columns.map((column) => column.keys[place]), () => {
+      rungs.forEach((rung) => rung.replaceChildren());
+      for (const column of numbers) {
+        const marker = coloured(element("i", column.seat === null ? "runner" : "", column.seat !== null && column.seat + 1), player(column.seat));
+        marker.title = column.label;
+        rungs[Math.min(table.scene[column.keys[place]], rungs.length) - 1]?.append(marker);
+      }
+      const owners = sheet.columns.flatMap((column) => (column.form === "chips" && table.scene[column.keys[place]]) || []);
+      const owner = owners.find(([, owned]) => data.seats.includes(owned));
+      made.classList.toggle("owned", Boolean(owner));
+      if (owner) coloured(made, thingOf(owner[1]));
+    });
+    return made;
+  });
+  const made = element("div", "tracks", drawn);
+  made.style.setProperty("--rungs", Math.max(...sheet.lengths));
+  return made;
+}
+
+// The rolls of whoever rolled last.
+function showRolls(fresh) {
+  const rolls = new Map();
+  search: for (let at = table.shown; at >= Math.max(table.shown - 12, 0); at--) {
+    for (const [key, roll] of Object.entries(table.frames[at].set).reverse()) {
+      if (!key.startsWith("roll") || !roll) continue;
+      if (rolls.has(key) || [...rolls.values()].some((later) => later.seat !== roll.seat)) break search;
+      rolls.set(key, roll);
+    }
+  }
+  byId("rolls")?.replaceChildren(...[...rolls].reverse().map(([key, roll]) => {
+    const dice = roll.faces.map(die);
+    if (fresh.has(key)) dice.forEach((one) => glide(one, [{ rotate: "-200deg", scale: 0.3 }, {}], 380));
+    return coloured(element("div", "roll", element("div", "held", dice), element("p", "label", data.dice[key.slice(4)][0])), player(roll.seat));
+  }));
+}
+
+// Cards that have come to a zone fly in from where they were.
+function flyCards(changed, redraw) {
+  const zones = all(".zone").filter((one) => changed.has(one.dataset.item));
+  const look = () => zones.flatMap((one) => all(".card", one).map((held) => ({ zone: one, held, key: held.dataset.card, box: held.getBoundingClientRect() })));
+  if (calm || !pace() || !zones.length) return redraw();
+  const before = look();
+  const shrunk = zones.find((one) => (changed.get(one.dataset.item)?.length ?? 0) > (table.scene[one.dataset.item]?.length ?? 0));
+  const origin = shrunk?.getBoundingClientRect();
+  redraw();
+  const claim = (test) => before.splice(before.findIndex(test) >>> 0, 1)[0];
+  const after = look().map((now) => ({ ...now, from: claim((old) => old.zone === now.zone && old.key === now.key)?.box }));
+  for (const now of after) {
+    const from = now.from ?? claim((old) => old.key === now.key)?.box ?? (now.zone !== shrunk && origin);
+    if (!from?.width || !now.box.width || (from.x === now.box.x && from.y === now.box.y)) continue;
+    glide(now.held, [{ translate: `${from.x - now.box.x}px ${from.y - now.box.y}px` }, { translate: "0 0" }]);
+  }
+}

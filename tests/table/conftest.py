@@ -1,0 +1,1 @@
+from browsers import browser, driver, visit  # noqa: F401

@@ -1,0 +1,189 @@
+"""A match, with no server."""
+
+import json
+import random
+
+import pytest
+from support import game_from, library
+
+import rulekit
+from rulekit.bots.lineup import Lineup
+from rulekit.engine import seeds
+from rulekit.engine.replays import Replay
+from rulekit.present.parts import DONE, Menu, part_of, verb_part
+from rulekit.table.match import Match, Refused
+from rulekit.table.players import Players
+from rulekit.table.stage import Stage
+
+
+def match_of(game, bots="human", seed=1, saved=None):
+    rules = game._rules
+    return Match(Stage(rules), Players(rules, bots), seeds.streams(seed, 0, rules.program.players), saved)
+
+
+def let_bots_move(match):
+    while work := match.thinking():
+        action, match.streams = work()
+        match.play(action)
+
+
+def click_at_random(match, picker):
+    seat = match.state.player
+    prompt = match.frame(seat)["prompt"]
+    while prompt:
+        verb = picker.choice(prompt["verbs"])
+        onward = [[value["part"]] for value in verb.get("values", ())] + [[DONE]] * bool(verb.get("done"))
+        prompt = match.act(seat, match.step, [*prompt["parts"], verb["part"], *picker.choice(onward or [[]])])
+
+
+@pytest.mark.parametrize("name", library())
+def test_a_game_takes_moves_part_by_part_and_its_replay_opens(name, bundled):
+    match, picker = match_of(bundled(name)), random.Random(1)
+    for _ in range(30):
+        if not match.state.over:
+            click_at_random(match, picker)
+    assert match.step > 0
+    assert match.replay().steps == Replay.of(match.state).steps
+    again = match_of(bundled(name), seed=2, saved=match.replay())
+    assert not again.parted and again.frame(0)["frames"] == match.frame(0)["frames"]
+
+
+PICKS = """
+    kinds: {Good: [wood, ore, wool]}
+    state: {Player: {bag: {list: Good, max: 9, start: [wood, wood, ore, wool]}}}
+    turn: |
+      choose:
+        trade(give in subsets(me.bag, 0..2), want in subsets(me.bag, 1..3), p in others) where len(give) != 1: pass
+        burn(good in me.bag): pass
+        keep(good in me.bag, twice in [true, false]) where good != ore: pass
+        rest: pass
+"""
+
+
+def test_the_parts_lead_to_every_option_and_to_nothing_else():
+    game = game_from(PICKS)
+    options = game.start().actions()
+    menu, reached = Menu(game._rules.vocabulary, options), set()
+
+    def follow(parts):
+        found = menu.follow(parts)
+        if isinstance(found, int):
+            return reached.add(found)
+        assert found, "a part that was offered leads nowhere"
+        for step in found:
+            onward = [part_of(step.argument.type, value) for value in step.values] + [DONE] * step.can_end
+            for part in onward or [verb_part(step.verb)]:
+                follow([*parts, part])
+
+    follow([])
+    assert reached == set(options)
+    assert menu.follow(["Good:3", "Good:3"]) == menu.follow(["!:burn", "!:rest"]) == []
+
+
+def test_a_seed_gives_the_game_that_run_plays(bundled):
+    game = bundled("crazy_eights")
+    let_bots_move(match := match_of(game, "casual", seed=5))
+    *_, state = Lineup(game._rules, "casual").steps(5, 0)
+    assert match.state.over and match.replay() == Replay.of(state)
+
+
+def test_a_wrong_move_changes_nothing_and_is_answered(bundled):
+    match = match_of(bundled("tic_tac_toe"))
+    match.act(0, 0, "mark b2")
+    for seat, step, move, answer in [
+        (0, 0, "mark b2", "moved on"),
+        (1, 0, "mark a1", "moved on"),
+        (0, 1, "mark a1", "not your move"),
+        (None, 1, "mark a1", "not your move"),
+        (1, 1, "mark b2", "not allowed"),
+        (1, 1, ["Space:5"], "You cannot mark b2 now. The rules ask for `cell.owner == none`."),
+        (1, 1, ["Space:99"], "no part of a move"),
+        (1, 1, ["Space:²", ""], "no part of a move"),
+    ]:
+        with pytest.raises(Refused, match=answer):
+            match.act(seat, step, move)
+    assert (match.step, match.replay().steps) == (1, [("p1", "mark b2")])
+
+
+def test_undo_needs_every_person_and_brings_the_same_dice(bundled):
+    match = match_of(bundled("pig"), "human,human")
+    before = json.dumps(match.frame(0)["frames"])
+    match.act(0, 0, "roll")
+    rolled = match.replay().steps
+    match.undo([0], match.step)
+    assert match.replay().steps == rolled and match.frame(1)["undoing"] == [0]
+    match.undo([1], match.step, agree=False)
+    assert match.frame(1)["undoing"] == []
+    match.undo([0], match.step)
+    match.undo([1], match.step)
+    assert json.dumps(match.frame(0)["frames"]) == before
+    with pytest.raises(Refused, match="moved on"):
+        match.act(0, 0, "hold")
+    match.act(0, match.step, "roll")
+    assert match.replay().steps == rolled
+
+
+def test_undo_against_bots_needs_nobody(bundled):
+    match = match_of(bundled("tic_tac_toe"), "human,random")
+    match.act(0, 0, "mark b2")
+    let_bots_move(match)
+    match.undo([0], match.step)
+    assert match.replay().steps == []
+    with pytest.raises(Refused, match="no choice to take back"):
+        match.undo([0], match.step)
+
+
+def test_a_hint_comes_from_a_strategy_where_there_is_no_search_and_changes_nothing(bundled):
+    match = match_of(bundled("pig"))
+    streams = match.streams.copy()
+    hint = match.advising(0, 0)()
+    assert (hint["bot"], hint["move"], match.streams, match.step) == ("hold_at_20", "roll", streams, 0)
+
+
+def test_the_last_card_of_a_trick_is_seen_before_it_is_taken(bundled):
+    match, picker = match_of(bundled("hearts")), random.Random(1)
+    for _ in range(16):
+        click_at_random(match, picker)
+    played = [item.key for item in match.stage.furniture.items if item.slots.name == "played"]
+    scene, on_table = {}, []
+    for frame in match.frame(0)["frames"]:
+        scene |= frame["set"]
+        on_table.append(sum(len(scene[key]) for key in played))
+    assert on_table[-5:] == [1, 2, 3, 4, 0]
+
+
+def test_the_ranking_shows_its_keys_but_no_secret_one(bundled):
+    def result(game, seat):
+        let_bots_move(match := match_of(game, "random"))
+        return match.frame(seat)["frames"][-1]["set"]["result"], match.state
+
+    ranking, state = result(bundled("hearts", limit=1), 0)
+    assert ranking["heads"] == ["Score (lowest wins)"]
+    assert [row["values"][0] for row in ranking["rows"]] == sorted(state.view(0)[f"p{n}.score"] for n in range(1, 5))
+    poker = rulekit.load("kuhn_poker", backend="interpreter")
+    assert (result(poker, 0)[0]["heads"], result(poker, None)[0]["heads"]) == (["Payoff"], ["Rank", "Payoff"])
+
+
+def test_cards_show_current_values_but_none_that_reads_a_secret():
+    game = game_from("""
+        decks:
+          wares:
+            cards:
+              hut: {count: 3, cost: 1 + round, risk: len(wares) + p2.plan, rest: grow()}
+        state:
+          game: {round: 0..9, shop: {hand: wares, start: [hut]}}
+          Player: {plan: {type: 0..9, visible: owner}}
+        dice: {die: [1, 2]}
+        functions: {grow: round += 1}
+        turn: |
+          choose wait
+          hut.rest
+          me.plan = roll(die, secretly=true)
+    """)
+    match = match_of(game)
+    match.act(0, 0, "wait")
+    assert [now for frame in match.frame(0)["frames"] if (now := frame["set"].get("vwares:1"))] == [
+        {"cost": 1},
+        {"cost": 2},
+    ]
+    assert match.frame(None)["frames"][0]["set"]["vwares:1"] == {"cost": 1, "risk": 2}
