@@ -11,8 +11,8 @@ from rulekit.document.replaced import calls_base
 _OPEN = ("params", "kinds", "boards", "decks")
 # Where a file names things. `*` is any name.
 _PLACES = (
-    *(f"{section}.*" for section in (*_OPEN, "dice", "functions", "invariants", "metrics")),
-    *("state.*.*", "strategies.*.*", "turn.phases.*", "setup", "flow", "end.*"),
+    *(f"{section}.*" for section in (*_OPEN, "dice", "functions", "abilities", "invariants", "metrics")),
+    *("state.*.*", "strategies.*.*", "turn.phases.*", "setup", "flow", "end.*", "end.score.*"),
 )
 # One of these keys makes an entry a definition. Without them, it only changes a detail.
 _DEFINING = ("do", "faces", "type", "list", "hand", "pile", "value")
