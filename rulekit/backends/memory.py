@@ -10,7 +10,8 @@ _CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 def width(array: Array) -> int:
     """The bytes that one entry takes."""
-    return next(size for size in _CODES if -(1 << 8 * size - 1) <= array.low and array.high < 1 << 8 * size - 1)
+    largest = max(array.high, -1 - array.low)
+    return 1 if largest < 2**7 else 2 if largest < 2**15 else 4 if largest < 2**31 else 8
 
 
 def contents(array: Array) -> list[int]:

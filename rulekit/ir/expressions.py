@@ -178,7 +178,8 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "or": operator.or_,
     "&": operator.and_,
     "|": operator.or_,
-    "<<": lambda a, b: a << max(b, 0),
+    "^": operator.xor,
+    "<<": lambda a, b: a << min(max(b, 0), 64),
     ">>": lambda a, b: a >> max(b, 0),
     "min": min,
     "max": max,
@@ -221,7 +222,7 @@ def binary(op: str, left: Operand, right: Operand) -> Expr:
     a, b = lift(left), lift(right)
     if isinstance(a, Const) and isinstance(b, Const):
         return Const(OPERATIONS[op](a.value, b.value))
-    low, high = _range(op, a, b)
+    low, high = range_of(op, a, b)
     if low == high:
         return Const(low)
     if isinstance(a, Const) and op in ("+", "*", "and", "or", "|", "==", "!=", "min", "max"):
@@ -243,16 +244,16 @@ def _with_constant(op: str, a: Expr, b: int) -> Expr | None:
     return None
 
 
-def _range(op: str, a: Expr, b: Expr) -> tuple[int, int]:
+def range_of(op: str, a: Expr, b: Expr) -> tuple[int, int]:
     if op in ("==", "!="):
-        return (0, 1) if a.low <= b.high and b.low <= a.high else (op == "!=",) * 2
+        return (0, 1) if a.low <= b.high and b.low <= a.high else (int(op == "!="),) * 2
     if op == "%":
         return (0, min(b.high - 1, a.high)) if a.low >= 0 and b.low > 0 else (min(b.low + 1, 0), max(b.high - 1, 0))
     if op == "/" and b.low <= 0 <= b.high:
         return -max(-a.low, a.high), max(-a.low, a.high)
     if op == "&":
         return 0, min(a.high, b.high)
-    if op == "|":
+    if op in ("|", "^"):
         return 0, (1 << max(a.high, b.high).bit_length()) - 1
     corners = [int(OPERATIONS[op](x, y)) for x in (a.low, a.high) for y in (b.low, b.high)]
     return min(corners), max(corners)

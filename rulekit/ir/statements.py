@@ -162,6 +162,33 @@ class Stop:
     status: Status
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Append:
+    """Adds a value to a local list if the condition holds; with `once`, only if the list does not hold it yet.
+
+    The target learns whether it was added.
+    """
+
+    array: Array
+    value: Expr
+    condition: Expr
+    once: bool = False
+    target: Local | None = None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Labelled:
+    """A block that `Exit` can leave from any depth. Play does not pause inside one."""
+
+    label: Local  # only its identity counts
+    body: "Block"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Exit:
+    label: Local
+
+
 FAULT_VALUES = 4
 
 Statement = (
@@ -182,6 +209,9 @@ Statement = (
     | Emit
     | Fail
     | Stop
+    | Append
+    | Labelled
+    | Exit
 )
 Block = list[Statement]
 

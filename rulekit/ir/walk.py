@@ -1,7 +1,7 @@
 """Ways to visit and rewrite the IR, for passes that care about few of its nodes."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any
 
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Array, Binary, Const, Expr, Load, Local, Select, Within, binary, select, within
@@ -19,6 +19,7 @@ _EXPRESSIONS: dict[type, tuple[str, ...]] = {
     ir.Random: ("bound", "stream"),
     ir.Emit: ("values",),
     ir.Fail: ("values",),
+    ir.Append: ("value", "condition"),
 }
 _BLOCKS: dict[type, tuple[str, ...]] = {
     ir.If: ("then", "otherwise"),
@@ -26,7 +27,14 @@ _BLOCKS: dict[type, tuple[str, ...]] = {
     ir.Loop: ("body",),
     ir.Choose: ("offers",),
     ir.Instrumentation: ("body",),
+    ir.Labelled: ("body",),
 }
+
+
+def changed(statement: ir.Statement, fields: Mapping[str, object]) -> ir.Statement:
+    """`dataclasses.replace`, in a third of its time."""
+    kind: Any = type(statement)
+    return kind(*[fields[name] if name in fields else getattr(statement, name) for name in kind.__match_args__])  # type: ignore[no-any-return]
 
 
 def blocks(statement: ir.Statement) -> list[ir.Block]:
@@ -39,8 +47,9 @@ def statements(block: ir.Block) -> Iterator[ir.Statement]:
     while waiting:
         statement = waiting.pop()
         yield statement
-        for inner in reversed(blocks(statement)):
-            waiting.extend(reversed(inner))
+        if type(statement) in _BLOCKS:
+            for name in _BLOCKS[type(statement)][::-1]:
+                waiting += getattr(statement, name)[::-1]
 
 
 def parts(*roots: Expr) -> Iterator[Expr]:
@@ -88,8 +97,8 @@ def arrays(block: ir.Block) -> list[Array]:
     """The arrays that a block touches, each once, in a fixed order."""
     found: dict[Array, None] = {}
     for statement in statements(block):
-        if isinstance(statement, ir.Store | ir.Chance):
-            found[statement.array if isinstance(statement, ir.Store) else statement.weights] = None
+        if isinstance(statement, (ir.Store, ir.Append, ir.Chance)):
+            found[statement.weights if isinstance(statement, ir.Chance) else statement.array] = None
         found.update((part.array, None) for part in parts(*operands(statement)) if isinstance(part, Load))
     return list(found)
 
@@ -130,19 +139,24 @@ def leaves(block: ir.Block) -> bool:
     last = block[-1] if block else None
     if isinstance(last, ir.If):
         return leaves(last.then) and leaves(last.otherwise)
-    return isinstance(last, ir.Break | ir.Continue | ir.Return | ir.Fail | ir.Stop)
+    return isinstance(last, (ir.Break, ir.Continue, ir.Exit, ir.Return, ir.Fail, ir.Stop))
 
 
 def with_blocks(statement: ir.Statement, change: Callable[[ir.Block], ir.Block]) -> ir.Statement:
-    inner = {name: change(getattr(statement, name)) for name in _BLOCKS.get(type(statement), ())}
-    return replace(statement, **inner) if inner else statement  # type: ignore[arg-type]
+    names = _BLOCKS.get(type(statement))
+    return changed(statement, {name: change(getattr(statement, name)) for name in names}) if names else statement
 
 
 def rewrite(block: ir.Block, change: Callable[[ir.Statement], ir.Block]) -> ir.Block:
     """A new block, with each statement replaced by what `change` makes of it, inner ones first."""
     result: ir.Block = []
     for statement in block:
-        result += change(with_blocks(statement, lambda inner: rewrite(inner, change)))
+        if type(statement) is ir.If:
+            then, otherwise = rewrite(statement.then, change), rewrite(statement.otherwise, change)
+            statement = ir.If(statement.condition, then, otherwise)
+        elif type(statement) in _BLOCKS:
+            statement = with_blocks(statement, lambda inner: rewrite(inner, change))
+        result += change(statement)
     return result
 
 
@@ -172,7 +186,24 @@ def with_operands(statement: ir.Statement, change: Callable[[Expr], Expr]) -> ir
         new = tuple(map(change, old)) if isinstance(old, tuple) else change(old)
         if new is not old:
             fields[name] = new
-    return replace(statement, **fields) if fields else statement  # type: ignore[arg-type]
+    return changed(statement, fields) if fields else statement
+
+
+def renamed(statement: ir.Statement, change: Callable[[Expr], Expr]) -> ir.Statement:
+    """The statement with `change` applied once to each local and each entry of an array. Nothing is folded."""
+
+    def inner(value: Expr) -> Expr:
+        if type(value) is Binary:
+            return Binary(value.op, inner(value.left), inner(value.right), value.low, value.high)
+        if type(value) is Load:
+            return change(Load(value.array, inner(value.index), value.low, value.high))
+        if type(value) is Within:
+            return Within(inner(value.value), value.low, value.high)
+        if type(value) is Select:
+            return Select(inner(value.condition), inner(value.then), inner(value.otherwise))
+        return change(value)
+
+    return with_operands(statement, inner)
 
 
 def substitute_in(statement: ir.Statement, change: Callable[[Expr], Expr]) -> ir.Statement:

@@ -10,9 +10,11 @@ import pytest
 from support import game_from
 
 from rulekit.backends.machine import ERROR
-from rulekit.backends.native import Native
+from rulekit.backends.native import Native, optimiser
 from rulekit.backends.native.emit import module
 from rulekit.ir.statements import Status
+
+pytestmark = pytest.mark.usefixtures("quick_builds")
 
 CARDS = """
     players: 2
@@ -60,9 +62,9 @@ def board(*lines, side=4):
     return text(BOARD.replace("SIDE", str(side)), lines)
 
 
-def optimised_code(program):
+def optimised_code(program, stepping=False, left_out=()):
     """The game's own functions in C."""
-    source = module.source(program, [], stepping=False, fast=True)
+    source = module.source(program, [], stepping, build=module.Build(left_out=left_out))
     return source[re.search(r"int64_t f\d+\(", source).start() :]
 
 
@@ -99,7 +101,7 @@ CASES = {
     ),
     "more cards than bits": (
         cards(*SWAP, "n += sum(c.rank for c in me.hand) + count(c.suit == led for c in me.hand)", ranks=40),
-        "lowest_bit",
+        "bit_count",
     ),
     "a loop that changes what it tests": (
         cards(*SWAP, "for k in 0..20:", "  if k % 7 == x:", "    x = (x + roll(die)) % 10", "    n += k"),
@@ -150,7 +152,7 @@ CASES = {
             "if all(any(c.owner == none for c in line) for line in lines(cell, 3)):",
             "  n += 100",
         ),
-        "g->sets[0][",
+        "g->sets + 0",
     ),
     "a board of more than 62 spaces": (
         board(*MARK, "n += count(c.owner == me and c.index % 2 == 0 for c in field)", side=9),
@@ -184,9 +186,47 @@ FAULTS = {
 }
 
 
+LIST = [
+    "near(cell): |",
+    "  for dx in -1..1 where field[cell.x + dx, cell.y] != none:",
+    "    yield field[cell.x + dx, cell.y]",
+]
+# For each pass, rules that take more work without it.
+NEEDS = {
+    "inlining": CASES["a function in a condition"][0],
+    "copies": cards("let xs = [(n + k) % 9 for k in 0..30]", "let ys = xs", "let zs = ys", "n += zs[roll(die)] + 1"),
+    "fusion": board(
+        *MARK, "let mine = [c for c in field where c.owner == me]", "n += count(c.x > 2 for c in mine)", side=8
+    ),
+    "unrolling": cards("for k in [3, 5, 7]:", "  y = (y + k * k % 4 + k / 2) % 30", "n += y + roll(die)"),
+    "tables": board(*MARK, *["n += 1 if field[cell.x * 2 % 5, cell.y + cell.x - 2] == cell else 2"] * 3),
+    "groups": CASES["lines"][0],
+    "reductions": CASES["any, all and count"][0],
+    "direct picks": cards("choose bid(k in n % 5..n % 7 + 200)", "n += k"),
+    "bit picks": board(*MARK, "n += cell.x", side=8),
+    "sparse rounds": board(*MARK, "for c in field where c.owner == me:", "  n += roll(die)", side=8),
+}
+# Others save no arithmetic, and show in the C alone.
+SHOWS = {
+    "card picks": (cards("n += discard(pack).rank"), "nth_bit", False),
+    "branches": (CASES["a branch on a die"][0], "opaque", False),
+    "listed sets": (
+        text(
+            BOARD.replace("SIDE", "6"),
+            ["choose mark(c in field, to in near(c)) where to.owner == none", "to.owner = me"],
+            LIST,
+        ),
+        "rotated",
+        True,
+    ),
+}
+
+
 def both_ways(rules, games=150):
     rules = game_from(rules, "native")._rules
-    totals = rules.backend.play_random(7, 0, games, rows=True)
+    checked = Native(rules.program, module.Build(checked=True))
+    totals = checked.play_random(7, 0, games, rows=True)
+    assert checked.claims()[1] == []
     assert totals == rules.interpreter.play_random(7, 0, games, rows=True)
     return rules.program, totals
 
@@ -198,6 +238,28 @@ def test_optimised_games_are_the_same_games(name):
     assert totals.outcomes[ERROR] == 0
     assert totals.lowest[3] < totals.highest[3]
     assert sign in optimised_code(program)
+
+
+def test_steps_are_counted_only_where_the_limit_can_be_reached():
+    def counts(rounds, left_out=()):
+        rules = board(*MARK, "for a in field:", f"  for k in 0..a.x * {rounds}:", "    n = (n + k) % 7")
+        return "1250000" in optimised_code(game_from(rules)._rules.program, left_out=left_out)
+
+    assert [counts(4_000), counts(4_000, ("steps",)), counts(400_000)] == [False, True, True]
+
+
+@pytest.mark.parametrize("name", [name for name in optimiser.NAMES if name != "steps"])
+def test_each_pass_earns_its_place(name):
+    if name in SHOWS:
+        rules, sign, stepping = SHOWS[name]
+        program, others = game_from(rules)._rules.program, ("bit picks",) * stepping
+        assert sign in optimised_code(program, stepping, others)
+        assert sign not in optimised_code(program, stepping, (name, *others))
+        return
+    program = game_from(NEEDS[name])._rules.program
+    whole, lacking = (Native(program, module.Build(True, left_out)) for left_out in ((), (name,)))
+    assert whole.play_random(1, 0, 20, rows=True) == lacking.play_random(1, 0, 20, rows=True)
+    assert whole.claims()[0] < 0.9 * lacking.claims()[0]
 
 
 @pytest.mark.parametrize("name", FAULTS)

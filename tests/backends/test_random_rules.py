@@ -10,6 +10,8 @@ import pytest
 from support import game_from
 
 from rulekit.backends.machine import ERROR
+from rulekit.backends.native import Native
+from rulekit.backends.native.emit.module import Build
 
 HEAD = """rulekit: 1
 players: {players}
@@ -112,9 +114,15 @@ def rules(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_random_rules_play_alike(seed):
+def test_random_rules_play_alike(seed, quick_builds):
+    compare(seed)
+
+
+def compare(seed):
     game = game_from(rules(seed), "native")._rules
-    totals = game.backend.play_random(seed, 0, 40, rows=True)
+    checked = Native(game.program, Build(checked=True))
+    totals = checked.play_random(seed, 0, 40, rows=True)
+    assert checked.claims()[1] == [], f"seed {seed}"
     assert totals == game.interpreter.play_random(seed, 0, 40, rows=True), f"seed {seed}"
     assert totals.outcomes[ERROR] < 40
 
@@ -122,5 +130,5 @@ def test_random_rules_play_alike(seed):
 if __name__ == "__main__":
     first, count = map(int, sys.argv[1:])
     for seed in range(first, first + count):
-        test_random_rules_play_alike(seed)
+        compare(seed)
     print(f"{count} programs agree")

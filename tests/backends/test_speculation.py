@@ -76,14 +76,13 @@ def test_safe_expressions_are_defined_everywhere_and_agree():
     for _ in range(400):
         value = expression(rng, 3)
         try:
-            guarded = safe(value, {A: A})
+            guarded = safe(value, {})
         except Unsuitable:
             continue
-        # B is not known to be assigned, so it may still be 0.
-        for a, b in product(range(-4, 7), range(6)):
+        for a, b in product(range(-4, 7), range(B.low, B.high + 1)):
             found = evaluate(guarded, {A: a, B: b})
             try:
-                assert b == 0 or found == evaluate(value, {A: a, B: b})
+                assert found == evaluate(value, {A: a, B: b})
                 compared += 1
             except Undefined:
                 rescued += 1

@@ -8,6 +8,13 @@ def test_chunk(chunk, quick_builds):
     check(chunk)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("chunk", all_chunks(), ids=str)
+def test_every_value_lies_in_its_range(chunk, monkeypatch):
+    monkeypatch.setenv("RULEKIT_CFLAGS", "-O0")
+    check(chunk, claims=True)
+
+
 @pytest.mark.parametrize(
     ("line", "complaint"),
     [

@@ -1,11 +1,14 @@
 """Rules too long to keep as files: each limit of the compiler, and shapes of code that could make it slow."""
 
+import pytest
 from corpus.chunks import Chunk, diagnostics_of
 from corpus.conformance import check
 
 from rulekit.compiler import pipeline
 from rulekit.compiler.link import program
 from rulekit.compiler.lower import context
+
+pytestmark = pytest.mark.usefixtures("quick_builds")
 
 STATE = "state: {game: {x: int, one: {type: int, start: 1}}}\n"
 

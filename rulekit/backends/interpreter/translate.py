@@ -38,6 +38,7 @@ class _Function:
         self.pieces: list[list[str]] = [[]]
         self.out = self.pieces[0]
         self.resumes: list[tuple[Frame, int]] = []
+        self.exits: dict[Local, int] = {}
         self.shapes: dict[ir.Statement, tuple[int, bool]] = {}
 
     def lines(self) -> list[str]:
@@ -116,7 +117,11 @@ class _Function:
         """How deep a statement nests, and whether play can pause in it."""
         if statement not in self.shapes:
             inner = [self.shape(found) for block in walk.blocks(statement) for found in block]
-            pausing = self.module.stepping and (pauses(statement) or any(found for _, found in inner))
+            pausing = self.module.stepping and pauses(statement)
+            # To leave several loops at once takes a jump, as a pause does.
+            pausing |= isinstance(statement, ir.Labelled) or any(found for _, found in inner)
+            if isinstance(statement, ir.For | ir.Loop):
+                pausing |= any(isinstance(found, ir.Exit) for found in walk.statements(statement.body))
             self.shapes[statement] = 1 + max((depth for depth, _ in inner), default=0), pausing
         return self.shapes[statement]
 
@@ -179,6 +184,10 @@ class _Function:
                 line(f"raise Faulted(({statement.site}, ({self.values(statement.values)})))")
             case ir.Stop():
                 line(f"raise Stopped({int(statement.status)})")
+            case ir.Exit():
+                line(f"pc = {self.exits[statement.label]}; continue")
+            case ir.Labelled() | ir.Append():
+                raise AssertionError("a labelled block is always cut, and the optimiser writes its appends out")
             case _:
                 assert_never(statement)
 
@@ -225,6 +234,10 @@ class _Function:
                 self.go(after, other)
                 self.cut(otherwise, loop)
                 self.go(after)
+            elif isinstance(statement, ir.Labelled):
+                self.exits[statement.label] = self.piece()
+                self.cut(statement.body, loop)
+                self.go(self.exits[statement.label])
             elif isinstance(statement, ir.For | ir.Loop):
                 self.cut_loop(statement)
             elif isinstance(statement, ir.Choose) and not self.module.stepping:

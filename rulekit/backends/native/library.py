@@ -22,8 +22,9 @@ class Native(Backend):
 
     name = "native"
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, build: module.Build = module.USUAL) -> None:
         super().__init__(program)
+        self.build = build
         self._libraries: dict[tuple[object, ...], ctypes.CDLL] = {}
         self._stepper: Stepper | None = None
         self._lock = threading.RLock()
@@ -35,7 +36,7 @@ class Native(Backend):
     def _load(self, key: tuple[object, ...], write: Callable[[], str]) -> ctypes.CDLL:
         with self._lock:
             if key not in self._libraries:
-                path = library_named(repr((self._fingerprint, key)), write)
+                path = library_named(repr((self._fingerprint, self.build, key)), write)
                 try:
                     self._libraries[key] = ctypes.CDLL(str(path))
                 except OSError as error:
@@ -44,8 +45,12 @@ class Native(Backend):
                     ) from None
             return self._libraries[key]
 
-    def _stepping(self) -> ctypes.CDLL:
-        return self._load(("stepping",), lambda: module.source(self.program, ["stepping.c", "methods.c"], True))
+    def _source(self, stepping: bool) -> str:
+        parts = ["stepping.c", "methods.c"] if stepping else ["totals.h", "batch.c"]
+        return module.source(self.program, parts, stepping, build=self.build)
+
+    def _rules(self, stepping: bool) -> ctypes.CDLL:
+        return self._load((stepping,), lambda: self._source(stepping))
 
     def library(
         self, parts: Sequence[str], stepping: bool = True, fast: bool = False, watch: Watch = Watch.NOTHING
@@ -54,22 +59,34 @@ class Native(Backend):
 
         Calls into the library release the GIL. Raises `NativeUnavailable`.
         """
-        rules = self._stepping()
+        rules = self._rules(stepping=True)
         header = (c_char_p.in_dll(rules, "rk_header").value or b"").decode()
         library = self._load((*parts, fast), lambda: module.parts_source(header, parts, fast))
         library.rk_link(byref(c_void_p.in_dll(rules, "rk_rules")))
         return library
 
+    def claims(self) -> tuple[int, list[str]]:
+        """For a checked build: how many values it checked since the last call, and the lines of C with false claims."""
+        checked, lines = 0, []
+        for stepping in True, False:
+            if not (library := self._libraries.get((stepping,))):
+                continue
+            count, line = c_int64.in_dll(library, "rk_values"), ctypes.c_int.in_dll(library, "rk_false_claim")
+            checked += count.value
+            lines += [self._source(stepping).splitlines()[line.value - 1]] if line.value else []
+            count.value = line.value = 0
+        return checked, lines
+
     def stepper(self) -> Stepper:
         if not self._stepper:
-            self._stepper = Stepper(self.program, self._stepping())
+            self._stepper = Stepper(self.program, self._rules(stepping=True))
         return self._stepper
 
     def start(self, stream: int, manual: bool = False, watch: Watch = Watch.NOTHING) -> Machine:
         return (self._stepper or self.stepper()).start(stream, manual, watch)
 
     def play_random(self, seed: int, first: int, count: int, rows: bool = False) -> Totals:
-        library = self._load(("batch",), lambda: module.source(self.program, ["totals.h", "batch.c"], False))
+        library = self._rules(stepping=False)
         batch = Batch(self.program, first, count, rows)
         if not library.rk_play_random(c_uint64(seed), c_int64(first), c_int64(count), batch.totals, batch.rows):
             raise MemoryError

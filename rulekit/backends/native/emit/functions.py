@@ -12,12 +12,12 @@ from rulekit.backends.native.emit.symbols import Names, c_type
 from rulekit.backends.native.optimiser import bits
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import Array, Binary, Const, Expr, Load, Local, Select, Storage, Within, table
+from rulekit.ir.expressions import Array, Binary, Const, Expr, Load, Local, Select, Storage, Within, bare, table
 from rulekit.ir.program import Frame
 
 _SIGNS = {"and": "&", "or": "|"}
 _CALLED = {"min": "least", "max": "most"} | {name: name for name in bits.NAMES}
-_MOST_UNROLLED = 9
+_MOST_UNROLLED = 16
 _MOST_FACES = 4096
 
 
@@ -28,10 +28,12 @@ class FunctionWriter:
         self.locals: dict[Local | Array, str] = {local: f"v{n}" for n, local in enumerate(function.parameters)}
         self.out: list[str] = []
         self.resumes: list[str] = []
+        self.labels: dict[Local, str] = {}
 
     def head(self) -> str:
         parameters = "".join(f", int64_t {self.locals[local]}" for local in self.function.parameters)
-        kind = "INLINE" if not self.stepping and self.function in self.names.inlined else self.names.otherwise
+        inlined = not self.stepping and self.function in self.names.inlined
+        kind = "COLD" if self.function in self.names.cold else "INLINE" if inlined else "static"
         return f"{kind} int64_t {self.names.function(self.function, self.stepping)}(Machine *g{parameters})"
 
     def definition(self) -> str:
@@ -43,7 +45,8 @@ class FunctionWriter:
         if self.resumes:
             stack, top = self.stack()
             declared += [f"if (g->resuming) switch ({stack}[{top} - 1]) {{", *self.resumes, "}"]
-        return "\n".join([self.head() + " {", "int64_t n = 0, r = 0;", *declared, *self.out, "return 0;", "}"])
+        last = "return n;" if self.function in self.names.listings.values() else "return 0;"
+        return "\n".join([self.head() + " {", "int64_t n = 0, r = 0;", *declared, *self.out, last, "}"])
 
     def stack(self) -> tuple[str, str]:
         return self.names.array(self.program.stack), f"{self.names.array(self.program.stack_top)}[0]"
@@ -54,14 +57,33 @@ class FunctionWriter:
         return self.locals.setdefault(local, f"v{len(self.locals)}")
 
     def expr(self, value: Expr) -> str:
+        text = self.unchecked(value)
+        return (
+            self.bounded(text, value.low, value.high) if self.names.checked and not isinstance(value, Const) else text
+        )
+
+    def bounded(self, text: str, low: int, high: int) -> str:
+        checks = self.names.checked and low > -(2**63) and high < 2**63
+        return f"CLAIMED({text}, {low}LL, {high}LL)" if checks else text
+
+    def entry(self, array: Array, index: Expr) -> str:
+        return f"{self.name(array)}[{self.bounded(self.expr(index), 0, array.size - 1)}]"
+
+    def unchecked(self, value: Expr) -> str:
         if isinstance(value, Const):
-            return f"({value.value}LL)" if value.value < 0 else f"{value.value}LL"
+            return (
+                f"{value.value}LL"
+                if 0 <= value.value < 2**63
+                else f"((int64_t){value.value % 2**64}ULL)"
+                if abs(value.value) >= 2**63
+                else f"({value.value}LL)"
+            )
         if isinstance(value, Local):
             return self.name(value)
         if isinstance(value, Within):
             return self.expr(value.value)
         if isinstance(value, Load):
-            return f"(int64_t){self.name(value.array)}[{self.expr(value.index)}]"
+            return f"(int64_t){self.entry(value.array, value.index)}"
         if isinstance(value, Select):
             return f"({self.expr(value.condition)} ? {self.expr(value.then)} : {self.expr(value.otherwise)})"
         assert isinstance(value, Binary)
@@ -79,18 +101,21 @@ class FunctionWriter:
                 shifted = f"(int64_t)((uint32_t)({left} - {whole * value.right.value}LL) {value.op} (uint32_t){right})"
                 return f"({shifted} + {whole}LL)" if value.op == "/" else shifted
             return f"floor_{'divide' if value.op == '/' else 'modulo'}({left}, {right})"
+        if max(value.high, value.left.high) >= 2**63 and value.op in ("+", "-", "*", "<<", ">>"):
+            left = f"(uint64_t){left}"
         return f"(int64_t)({left} {_SIGNS.get(value.op, value.op)} {right})"
 
     def scan(self, scan: Binary) -> str:
         assert isinstance(scan.left, Load)
         array, first = scan.left.array, self.name(scan.left.array)
-        if array in self.names.boards and sets.board_of(scan):
-            return f"{self.names.boards[array]}[{self.expr(scan.right)}]"
+        start, width = self.bounded(self.expr(scan.left.index), 0, array.size - 1), scan.high.bit_length()
+        if array in self.names.sets and sets.array_of(scan):
+            return self.names.sets[array].scan(start, self.expr(scan.right), width)
         self.names.scanned.add(array)
         if array.storage not in (Storage.TABLE, Storage.LOCAL):
             # From the machine as a whole, since the scan may run on into the next array.
             first = f"(int8_t *)g + offsetof(Machine, {first.removeprefix('g->')})"
-        return f"{scan.op}({first} + {self.expr(scan.left.index)}, {self.expr(scan.right)}, {scan.high.bit_length()})"
+        return f"{scan.op}({first} + {start}, {self.expr(scan.right)}, {width})"
 
     def values(self, values: Iterable[Expr]) -> str:
         return "".join(f", {self.expr(value)}" for value in values)
@@ -109,10 +134,13 @@ class FunctionWriter:
         match statement:
             case ir.Assign():
                 line(f"{self.name(statement.target)} = {expr(statement.value)};")
-            case ir.Store(array=array) if array in self.names.boards:
-                line(sets.storing(self.name(array), self.names.boards[array], *map(expr, walk.operands(statement))))
+            case ir.Store(array=array) if array in self.names.sets:
+                line(self.names.sets[array].storing(self.name(array), *map(expr, walk.operands(statement))))
+            case ir.Store(array=array) if statement.index is array.length:
+                # What is written past the end of a list counts only if the list then grows, and may be anything.
+                line(f"{self.entry(array, statement.index)} = {self.unchecked(bare(statement.value))};")
             case ir.Store():
-                line(f"{self.name(statement.array)}[{expr(statement.index)}] = {expr(statement.value)};")
+                line(f"{self.entry(statement.array, statement.index)} = {expr(statement.value)};")
             case ir.If():
                 hint = "UNLIKELY" if statement.then and isinstance(statement.then[-1], ir.Fail | ir.Stop) else ""
                 self.braces(f"if ({hint}({expr(statement.condition)}))", statement.then)
@@ -155,6 +183,14 @@ class FunctionWriter:
                 line(f"fail(g, {statement.site}{self.values(statement.values)}{padding}); return HALTED;")
             case ir.Stop():
                 line(f"stop(g, {int(statement.status)}); return HALTED;")
+            case ir.Labelled():
+                label = self.labels[statement.label] = f"exit{len(self.out)}"
+                self.braces("", statement.body)
+                line(f"{label}:;")
+            case ir.Exit():
+                line(f"goto {self.labels[statement.label]};")
+            case ir.Append():
+                raise AssertionError("the optimiser writes its appends out")
             case _:
                 assert_never(statement)
 
@@ -189,8 +225,9 @@ class FunctionWriter:
             return
         frame = self.program.frames[choose]
         self.answer(frame, f"{target} = g->answer; {counters}[ACTIONS]++; {counters}[DECISIONS] += g->count > 1;")
-        if choose in self.names.offers:
-            self.braces("if (!g->watch)", self.names.offers[choose])
+        if listing := self.names.listings.get(choose):
+            call = f"{self.names.function(listing, False)}(g{self.values(listing.parameters)})"
+            self.out.append(f"if (!g->watch) {{ n = {call}; if (UNLIKELY(n == HALTED)) return HALTED; }}")
             self.braces("else", choose.offers)
         else:
             self.block(choose.offers)

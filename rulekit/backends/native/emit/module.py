@@ -6,6 +6,7 @@ Only numbers from a rules file enter the source, never its text.
 import json
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
+from typing import NamedTuple
 
 from rulekit.backends.machine import column_count
 from rulekit.backends.memory import Memory, contents, width
@@ -19,8 +20,6 @@ from rulekit.ir.expressions import Array, Storage
 from rulekit.ir.headroom import headroom
 from rulekit.ir.program import Program
 
-# The C compiler would join the effects of so many cards into one function, which is slow to compile.
-_MANY_FUNCTIONS = 300
 _SECTIONS = {Storage.POSITION: "Position", Storage.BESIDE: "Beside", Storage.KNOWLEDGE: "Knowledge"}
 
 
@@ -29,31 +28,41 @@ def _runtime(name: str) -> str:
 
 
 def _numbers(values: Iterable[int]) -> str:
-    listed = list(map(str, values))
+    listed = [str(value) if value < 2**63 else f"{value}ULL" for value in values]
     return "{" + ",\n".join(",".join(listed[start : start + 40]) for start in range(0, len(listed), 40)) + "}"
 
 
+class Build(NamedTuple):
+    """How tests and benchmarks vary a build."""
+
+    checked: bool = False
+    # Some of `optimiser.NAMES`.
+    left_out: tuple[str, ...] = ()
+
+
+USUAL = Build()
+
+
 @headroom
-def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool = True) -> str:
+def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool = True, build: Build = USUAL) -> str:
     """The rules, with some files of `runtime/`. Without `stepping`, they can only play whole games at random."""
     memory = Memory(program)
-    names = Names(program, memory)
-    optimiser = Optimiser(program, results_only=not stepping)
+    optimiser = Optimiser(program, not stepping, frozenset(build.left_out))
+    names = Names(program, memory, cold=optimiser.cold, listings=optimiser.listings, checked=build.checked)
     functions = walk.reachable([program.main, *program.entries.values()]) if stepping else []
     # Stepping functions call the fast ones too, so there each would be compiled several times over.
     names.fast, names.inlined = set(optimiser.bodies), set() if stepping else optimiser.inlined
-    _share(names, optimiser, functions)
-    names.boards = sets.boards([*optimiser.bodies.values(), *names.offers.values()])
+    _share(names, functions)
+    names.sets = sets.kept(optimiser.bodies.values())
     bodies = [(function, body, False) for function, body in optimiser.bodies.items() if function in names.fast]
     bodies += [(function, function.body, True) for function in functions if function not in names.shared]
-    if len(bodies) > _MANY_FUNCTIONS:
-        names.otherwise = "static __attribute__((noinline))"
     names.halting = walk.holding((body[:2] for body in bodies), lambda found: isinstance(found, ir.Stop | ir.Fail))
     writers = [FunctionWriter(names, function, body, steps) for function, body, steps in bodies]
     definitions = [writer.definition() for writer in writers]
     header = "\n".join([*_sizes(program, names, [body for _, body, _ in bodies]), *_sections(memory, names)])
     lines = [
         _opening(header),
+        *[_runtime("claims.h")] * build.checked,
         *(
             f"static const {names.declaration(array, name)} = {_numbers(array.values)};"
             for array, name in names.tables.items()
@@ -80,21 +89,16 @@ def _opening(header: str) -> str:
     return "\n".join([*includes, header, _runtime("core.h"), _runtime("bits.h")])
 
 
-def _share(names: Names, optimiser: Optimiser, functions: list[ir.Function]) -> None:
+def _share(names: Names, functions: list[ir.Function]) -> None:
     """Lets stepping functions use optimised code wherever nothing pauses and nothing is watched."""
     bodies = ((function, function.body) for function in functions)
     watched = walk.holding(bodies, lambda found: isinstance(found, ir.Instrumentation))
     for function in functions:
-        if function not in optimiser.bodies:
-            continue
-        frequent = optimiser.whole.profile.calls(function)
-        if not function.pauses and function not in watched:
-            names.shared.add(function)
-        elif not function.pauses and not frequent:
-            names.fast.remove(function)
-        for found in walk.statements(function.body) if frequent else ():
-            if isinstance(found, ir.Choose) and any(isinstance(one, ir.For) for one in walk.statements(found.offers)):
-                names.offers[found] = optimiser.offers(function, found)
+        if function in names.fast and not function.pauses:
+            if function not in watched:
+                names.shared.add(function)
+            elif function in names.cold:
+                names.fast.remove(function)
 
 
 def _sizes(program: Program, names: Names, bodies: list[ir.Block]) -> list[str]:
@@ -104,7 +108,7 @@ def _sizes(program: Program, names: Names, bodies: list[ir.Block]) -> list[str]:
         "PLAYERS": program.players,
         "MOST_OUTCOMES": outcomes,
         "MOST_OPTIONS": max(program.most_options, outcomes),
-        "BOARDS": max(len(names.boards), 1),
+        "SET_WORDS": max((one.stop for one in names.sets.values()), default=0),
         "COUNTER_COUNT": program.counters.size,
         "COLUMNS": column_count(program),
         "POSITION_BYTES": sum(
@@ -138,7 +142,7 @@ def _sections(memory: Memory, names: Names) -> list[str]:
 
 def _taking_up(names: Names) -> list[str]:
     """Every way into the rules goes through `taken_up`, since the position may have been written from outside."""
-    lines = [line for array, own in names.boards.items() for line in sets.working_out(array, names.array(array), own)]
+    lines = [line for array, own in names.sets.items() for line in own.working_out(names.array(array))]
     return ["INLINE Machine *taken_up(Machine *g) {", *lines, "return g;", "}"]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rulekit.backends.memory import Memory, width
+from rulekit.backends.native.emit.sets import Sets
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Array, Storage
 from rulekit.ir.program import Program
@@ -23,12 +24,14 @@ class Names:
     # The functions in which the game can stop, and those to write into their callers.
     halting: set[ir.Function] = field(default_factory=set)
     inlined: set[ir.Function] = field(default_factory=set)
-    # How the other functions are declared.
-    otherwise: str = "static"
+    # The functions that the C compiler need not optimise.
+    cold: set[ir.Function] = field(default_factory=set)
+    # Whether the code checks every range that the IR claims.
+    checked: bool = False
     # The arrays that are also kept as bit sets.
-    boards: dict[Array, str] = field(default_factory=dict)
+    sets: dict[Array, Sets] = field(default_factory=dict)
     # Optimised listings, for choices of stepping functions on a machine that watches nothing.
-    offers: dict[ir.Choose, ir.Block] = field(default_factory=dict)
+    listings: dict[ir.Choose, ir.Function] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.tables: dict[Array, str] = {}

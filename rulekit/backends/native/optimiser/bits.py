@@ -1,32 +1,19 @@
 """Operations that only optimised code has. Each is the function of that name in `runtime/bits.h`.
 
-A bit set has one bit for each round of a loop, the first round lowest.
+A bit set has one bit for each round of a loop, the first round lowest. Alone among values, it may fill all 64 bits.
 """
 
 from rulekit.ir.expressions import FALSE, Binary, Const, Expr, Load, Operand, binary, lift
 
-# So that a set, and the difference of two, fit a signed 64-bit number.
-MOST_BITS = 62
+MOST_BITS = 64
 SCANS = {"==": "bytes_equal", "<": "bytes_below", ">": "bytes_above"}
-NAMES = frozenset({"bit_count", "lowest_bit", "nth_bit", "opaque", "rarely", "mostly", *SCANS.values()})
+HINTS = ("opaque", "rarely", "mostly")
+NAMES = frozenset({"bit_count", "lowest_bit", "nth_bit", "low_bits", "rotated", *HINTS, *SCANS.values()})
+_OPPOSITE = {"!=": "==", "<=": ">", ">=": "<"}
 
 
 def full(width: int) -> int:
     return (1 << width) - 1
-
-
-def both(a: Expr, b: Expr, width: int) -> Expr:
-    if isinstance(a, Const):
-        a, b = b, a
-    return a if isinstance(b, Const) and b.value == full(width) else binary("&", a, b)
-
-
-def either(a: Expr, b: Expr, width: int) -> Expr:
-    return Const(full(width)) if full(width) in (a.low, b.low) else binary("|", a, b)
-
-
-def others(bits: Expr, width: int) -> Expr:
-    return Const(full(width)) - bits
 
 
 def count(bits: Expr) -> Expr:
@@ -36,8 +23,14 @@ def count(bits: Expr) -> Expr:
 
 
 def lowest(bits: Expr) -> Expr:
-    """The place of the lowest bit of a set that is not empty."""
-    return Binary("lowest_bit", bits, FALSE, 0, max(bits.high.bit_length() - 1, 0))
+    """The place of the lowest bit; for an empty set, the highest place that a bit could have."""
+    last = max(bits.high.bit_length() - 1, 0)
+    return Binary("lowest_bit", bits, Const(last), 0, last)
+
+
+def without_lowest(bits: Expr) -> Expr:
+    """Of a set that is not empty."""
+    return binary("&", bits, Binary("-", bits, Const(1), 0, bits.high))
 
 
 def nth(bits: Expr, place: Expr) -> Expr:
@@ -47,9 +40,37 @@ def nth(bits: Expr, place: Expr) -> Expr:
     return Binary("nth_bit", bits, place, 0, max(bits.high.bit_length() - 1, 0))
 
 
-def scan(first: Load, width: int, test: str, value: Operand) -> Expr:
+def low(number: Expr) -> Expr:
+    """The set of the lowest bits, from none to all 64."""
+    return (
+        Const(full(number.low))
+        if isinstance(number, Const)
+        else Binary("low_bits", number, FALSE, 0, full(number.high))
+    )
+
+
+def rotated(bits: Expr, places: Expr) -> Expr:
+    """Each bit so many places lower, going round from the lowest place to the highest."""
+    return bits if places.low == places.high == 0 else Binary("rotated", bits, places, 0, full(MOST_BITS))
+
+
+def scan(first: Load, width: int, sign: str, operand: Operand) -> Expr:
     """Compares `width` bytes, from `first` on, with a value that fits a byte. They may run past the array's end."""
-    return Binary(SCANS[test], first, lift(value), 0, full(width))
+    value = lift(operand)
+    # Where a test tells one end of the range from the rest, `==` does too, and the sets of an array can answer that.
+    if isinstance(value, Const) and (sign, value.value) in ((">", first.array.low), ("<", first.array.high)):
+        sign = "!="
+    elif isinstance(value, Const) and (sign, value.value) in (("<=", first.array.low), (">=", first.array.high)):
+        sign = "=="
+    if (
+        sign == "!="
+        and isinstance(value, Const)
+        and (first.array.low, first.array.high) == (0, 1)
+        and value.value in (0, 1)
+    ):
+        sign, value = "==", Const(1 - value.value)
+    found = Binary(SCANS[_OPPOSITE.get(sign, sign)], first, value, 0, full(width))
+    return binary("^", found, full(width)) if sign in _OPPOSITE else found
 
 
 def opaque(value: Expr) -> Expr:

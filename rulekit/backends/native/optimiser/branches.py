@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from rulekit.backends.native.optimiser import bits
-from rulekit.backends.native.optimiser.scope import Scope, size
-from rulekit.backends.native.optimiser.speculation import Unsuitable, clamped, safe, truth
+from rulekit.backends.native.optimiser.profile import PENALTY
+from rulekit.backends.native.optimiser.scope import Scope
+from rulekit.backends.native.optimiser.speculation import Unsuitable, clamped, operation, safe, truth
+from rulekit.backends.native.optimiser.usage import size
+from rulekit.backends.native.optimiser.values import is_truth
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import TRUE, Binary, Expr, Load, Local, Storage, Within
+from rulekit.ir.expressions import TRUE, Binary, Const, Expr, Load, Local, Storage, Within, binary, same
 
-# What a wrong prediction costs, in instructions.
-_PENALTY = 100
 _FEWEST_RUNS = 12
 _LEAST_SURPRISE = 0.1
 
@@ -24,53 +25,64 @@ def without_branches(scope: Scope, branch: ir.Statement) -> ir.Block | None:
         inner = scope.descend(branch)
         assert isinstance(inner, ir.If)
         return [replace(inner, condition=bits.expected(branch.condition, taken > 0.5))]
-    if surprise < _LEAST_SURPRISE:
+    if surprise < _LEAST_SURPRISE or size([branch]) > PENALTY:
+        return None
+    if not scope.lengths.isdisjoint(scope.usage.of(branch).assigned):
         return None
     usual = size(branch.then) * taken + size(branch.otherwise) * (1 - taken)
-    flat = _Flat(scope, branch)
-    flat.branch(branch, branch.condition, TRUE)
-    return flat.code if size(flat.code) / 2 - usual < surprise * _PENALTY else None
+    flat = _Flat()
+    flat.branch(branch, branch.condition, TRUE, set(scope.usage.of(branch).assigned))
+    flat.code += [ir.Assign(local, flat.known[local]) for local in scope.usage.of(branch).assigned]
+    return flat.code if size(flat.code) / 2 - usual < surprise * PENALTY else None
 
 
 class _Flat:
     """Every statement runs. One that the rules would have passed over leaves its variable as it was."""
 
-    def __init__(self, scope: Scope, branch: ir.If) -> None:
-        if size([branch]) > _PENALTY:
-            raise Unsuitable
-        targets = list(map(walk.assigned, walk.statements([branch])))
-        self.private = {local for local in scope.private([branch]) if targets.count(local) == 1}
-        self.known = dict(scope.known)
+    def __init__(self) -> None:
+        self.known: dict[Local, Expr] = {}
         self.code: ir.Block = []
 
-    def keep(self, value: Expr) -> Local:
+    def keep(self, value: Expr) -> Expr:
+        if isinstance(value, Const):
+            return value
         local = Local(value.low, value.high)
         self.code.append(ir.Assign(local, value))
-        self.known[local] = local
         return local
 
-    def branch(self, branch: ir.If, condition: Expr, path: Expr) -> None:
+    def branch(self, branch: ir.If, condition: Expr, path: Expr, shared: set[Local]) -> None:
         holds = self.keep(bits.opaque(path & truth(condition)))
-        self.block(branch.then, holds)
+        before, self.known = self.known, dict(self.known)
+        self.block(branch.then, holds, shared)
+        then, self.known = self.known, dict(before)
         if branch.otherwise:
-            self.block(branch.otherwise, self.keep(Within(path - holds, 0, 1)))
+            self.block(branch.otherwise, self.keep(Within(path - holds, 0, 1)), shared)
+        for local in then | self.known:
+            # A shared local that an arm leaves alone has a value from before, or 0 if it is yet to be assigned.
+            unchanged = Within(local, min(local.low, 0), max(local.high, 0)) if local in shared else None
+            one, other = then.get(local, unchanged), self.known.get(local, unchanged)
+            if one and other and one is not other:
+                one = self.keep(self.blend(holds, one, other))
+            self.known[local] = one or other or local
 
-    def block(self, block: ir.Block, path: Expr) -> None:
+    def block(self, block: ir.Block, path: Expr, shared: set[Local]) -> None:
         for statement in block:
             match statement:
-                case ir.Assign(target=target) if target in self.private:
-                    self.known[target] = self.keep(safe(statement.value, self.known))
-                case ir.Assign(target=target):
-                    self.code.append(ir.Assign(target, self.blend(path, statement.value, safe(target, self.known))))
+                case ir.Assign():
+                    self.known[statement.target] = self.keep(safe(statement.value, self.known))
                 case ir.Store(array=array) if array.storage is not Storage.LOCAL:
                     index = self.keep(clamped(safe(statement.index, self.known), 0, array.size - 1))
                     old = Load(array, index, array.low, array.high)
-                    self.code.append(ir.Store(array, index, self.blend(path, statement.value, old)))
+                    self.code.append(ir.Store(array, index, self.blend(path, safe(statement.value, self.known), old)))
+                case ir.Offer() | ir.Append() if not (isinstance(statement, ir.Append) and statement.once):
+                    value, condition = (safe(one, self.known) for one in walk.operands(statement))
+                    name = "action" if isinstance(statement, ir.Offer) else "value"
+                    self.code.append(walk.changed(statement, {name: value, "condition": path & truth(condition)}))
                 case ir.If(then=[ir.Fail() as fault], otherwise=[]):
                     values = tuple(safe(value, self.known) for value in fault.values)
                     self.check(path, truth(safe(statement.condition, self.known)), ir.Fail(fault.site, values))
                 case ir.If():
-                    self.branch(statement, safe(statement.condition, self.known), path)
+                    self.branch(statement, safe(statement.condition, self.known), path, shared)
                 case _:
                     raise Unsuitable
 
@@ -82,5 +94,12 @@ class _Flat:
             self.code.append(ir.If(bits.opaque(path & fails), [fault], []))
 
     def blend(self, path: Expr, new: Expr, old: Expr) -> Expr:
-        change = safe(new, self.known) - old
-        return old + Binary("&", change, path * -1, min(change.low, 0), max(change.high, 0))
+        if same(new, old):
+            return old
+        if is_truth(new) and is_truth(old) and (isinstance(new, Const) or isinstance(old, Const)):
+            if isinstance(new, Const):
+                return old | path if new.value else old & binary("^", path, 1)
+            return new | binary("^", path, 1) if old.low else new & path
+        change = operation("-", new, old)
+        total = old + Binary("&", change, path * -1, min(change.low, 0), max(change.high, 0))
+        return Within(total, min(new.low, old.low), max(new.high, old.high))

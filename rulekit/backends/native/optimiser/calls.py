@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from rulekit.backends.native.optimiser.scope import Whole, size
+from rulekit.backends.native.optimiser.profile import Bodies, Profile
+from rulekit.backends.native.optimiser.usage import size
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
 
@@ -11,10 +12,10 @@ _LARGEST = 2_500
 _LARGEST_COPIED = 60
 
 
-def worth_inlining(whole: Whole) -> set[ir.Function]:
+def worth_inlining(bodies: Bodies, profile: Profile, main: ir.Function) -> set[ir.Function]:
     calls = {
         function: [found.function for found in walk.statements(body) if isinstance(found, ir.Call)]
-        for function, body in whole.bodies.items()
+        for function, body in bodies.items()
     }
     places = Counter(callee for callees in calls.values() for callee in callees)
     sizes: dict[ir.Function, int] = {}
@@ -25,7 +26,7 @@ def worth_inlining(whole: Whole) -> set[ir.Function]:
     def visit(function: ir.Function) -> None:
         under_way.add(function)
         # Lists count too, since they would add up on the caller's stack.
-        body = whole.bodies[function]
+        body = bodies[function]
         total = size(body) + sum(array.size for array in walk.arrays(body) if array.length) // 16
         for callee in calls[function]:
             if callee in under_way:
@@ -33,7 +34,7 @@ def worth_inlining(whole: Whole) -> set[ir.Function]:
                 continue
             if callee not in sizes:
                 visit(callee)
-            frequent = whole.profile.calls(callee) > whole.profile.games and callee not in recursive
+            frequent = profile.calls(callee) > profile.games and callee not in recursive
             cheap = places[callee] == 1 or sizes[callee] <= _LARGEST_COPIED
             if callee in chosen or (frequent and cheap and total + sizes[callee] <= _LARGEST):
                 chosen.add(callee)
@@ -41,5 +42,5 @@ def worth_inlining(whole: Whole) -> set[ir.Function]:
         under_way.remove(function)
         sizes[function] = total
 
-    visit(whole.program.main)
+    visit(main)
     return chosen

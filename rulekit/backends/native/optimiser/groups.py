@@ -5,13 +5,14 @@ branch depends on how many there are.
 """
 
 from rulekit.backends.native.optimiser import bits, loops
-from rulekit.backends.native.optimiser.effects import Kind, effects
-from rulekit.backends.native.optimiser.rounds import Rounds, scanned
+from rulekit.backends.native.optimiser.effects import Summary
+from rulekit.backends.native.optimiser.masks import Masks, Varies
 from rulekit.backends.native.optimiser.scope import Scope
 from rulekit.backends.native.optimiser.speculation import Unsuitable, clamped
+from rulekit.backends.native.optimiser.values import is_truth
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import FALSE, Binary, Expr, Load, Local, bare, binary, table
+from rulekit.ir.expressions import FALSE, Binary, Const, Expr, Load, Local, binary
 
 _MOST_TRIED = 24
 _MOST_GROUPS = 2_000
@@ -20,54 +21,67 @@ _MOST_GROUPS = 2_000
 def with_group_sets(scope: Scope, loop: ir.Statement) -> ir.Block | None:
     if not isinstance(loop, ir.For) or not 2 <= (tried := scope.profile.longest(loop)) <= _MOST_TRIED:
         return None
-    rounds = Rounds(scope, loop)
-    if rounds.width > _MOST_GROUPS:
+    width, touched = loop.stop.high - loop.start.low, scope.usage.of(loop)
+    if width > _MOST_GROUPS or len(touched.assigned) != 1 or touched.jumps:
         return None
-    found = effects(scope.whole, loop.body, scope.private(loop.body))
-    results = loops.results_of(found)
-    if len(results) != 1 or any(one.kind is Kind.FAIL for one in found):
+    summary = loops.exactly(scope, loop)
+    if summary.effects:
         return None
-    condition, negated = bare(results[0].condition), False
-    if isinstance(condition, Binary) and condition.op == "==" and condition.right.low == condition.right.high == 0:
-        condition, negated = bare(condition.left), True
-    if not isinstance(condition, Binary) or condition.op not in ("and", "or") or not rounds.is_steady(condition):
+    (target,) = summary.carried
+    op, condition = _result(summary, target)
+    negated = op == "and"
+    while type(condition) is Binary and condition.op == "==" and condition.right is summary.values.false:
+        condition, negated = condition.left, not negated
+    if type(condition) is not Binary or condition.op not in ("and", "or"):
         return None
-    passing, groups = _sets(rounds, _chain(condition, condition.op))
+    rounds = Masks(summary, Const(loop.start.low), width)
+    passing, groups = _sets(rounds, _chain(rounds.here(condition), condition.op))
     # All pass if none fails.
     if condition.op == "and":
-        passing, negated = bits.others(passing, passing.high.bit_length()), not negated
-    spaces, first, count = Local(0, passing.high), Local(0, rounds.width), Local(0, rounds.width)
-    listed = table(groups + [0] * (tried + 1))
+        passing, negated = binary("^", passing, bits.full(passing.high.bit_length())), not negated
+    spaces, first, count = rounds.keep(passing), Local(0, width), Local(0, width)
+    listed = scope.whole.table(groups + [0] * (tried + 1))
     hits: Expr = FALSE
     for place in reversed(range(tried)):
         common = binary("&", spaces, listed[first + place])
         hits = hits * 2 + (common.eq(0) if negated else common.ne(0))
-    hits = bits.both(hits, binary("<<", 1, clamped(count, 0, tried)) - 1, tried)
-    quick = [
-        ir.Assign(spaces, passing),
-        ir.Assign(first, clamped(loop.start - rounds.rounds.start, 0, rounds.width)),
-        loops.result(results[0], hits),
-    ]
+    hits = binary("&", hits, binary("<<", 1, clamped(count, 0, tried)) - 1)
+    total = {"or": target | hits.ne(0), "and": target & hits.eq(0), "+": target + bits.count(hits)}[op]
+    quick = [*rounds.code, ir.Assign(first, clamped(loop.start - loop.start.low, 0, width)), ir.Assign(target, total)]
     return [
         ir.Assign(count, binary("max", loop.stop - loop.start, 0)),
         ir.If(bits.expected(count <= tried, True), quick, [loop]),
     ]
 
 
+def _result(summary: Summary, target: Local) -> tuple[str, Expr]:
+    found, changes = summary.joined(summary.leaving.get(ir.Break, [])), loops.changes(summary)
+    if found and not changes and is_truth(target) and found.locals[target] is summary.values.true:
+        return "or", summary.all_of(found.path)
+    if found or not changes:
+        raise Unsuitable
+    op, condition = loops.contribution(summary, target, changes[target])
+    if not is_truth(condition):
+        raise Unsuitable
+    return op, condition
+
+
 def _chain(value: Expr, op: str) -> list[Expr]:
-    value = bare(value)
     return _chain(value.left, op) + _chain(value.right, op) if isinstance(value, Binary) and value.op == op else [value]
 
 
-def _sets(rounds: Rounds, tests: list[Expr]) -> tuple[Expr, list[int]]:
+def _sets(rounds: Masks, tests: list[Expr]) -> tuple[Expr, list[int]]:
     """The entries of an array that pass, and for each round those that are tested. The tests must be alike."""
     comparisons = list(map(rounds.comparison, tests))
     entry, sign, value = comparisons[0]
     array = entry.array
     if len({(one.array, sign, walk.shape(value)) for one, sign, value in comparisons}) > 1:
         raise Unsuitable
-    if array.size > bits.MOST_BITS:
+    if array.size > bits.MOST_BITS or any(rounds.varies(test) is not Varies.BY_STATE for test in tests):
         raise Unsuitable
-    columns = [rounds.column(one.index) for one, _, _ in comparisons]
-    groups = [sum(1 << place for place in set(row) if 0 <= place < array.size) for row in zip(*columns, strict=True)]
-    return scanned(Load(array, FALSE, 0, 0), array.size, sign, value), groups
+    case, found = rounds.columns(*(one.index for one, _, _ in comparisons))
+    if not isinstance(case, Const):
+        raise Unsuitable
+    rows = zip(*(columns[case.value] for columns in found), strict=True)
+    groups = [sum(1 << place for place in set(row) if 0 <= place < array.size) for row in rows]
+    return bits.scan(Load(array, FALSE, 0, 0), array.size, sign, value), groups

@@ -1,29 +1,31 @@
-"""Random picks with no list of options: the options are the bits of a set, and one bit is picked."""
+"""Random picks with no list of options: the options are the bits of some sets, and one bit is picked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import accumulate
 
 from rulekit.backends import memory
 from rulekit.backends.native.optimiser import bits, loops
-from rulekit.backends.native.optimiser.effects import Effect, Kind, effects
+from rulekit.backends.native.optimiser.effects import Effect, Kind
 from rulekit.backends.native.optimiser.masks import Masks
-from rulekit.backends.native.optimiser.scope import Scope, assigned
-from rulekit.backends.native.optimiser.speculation import Unsuitable, safe, truth
+from rulekit.backends.native.optimiser.scope import Scope
+from rulekit.backends.native.optimiser.speculation import Unsuitable
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import FALSE, Const, Expr, Load, Local, Storage, binary, table
+from rulekit.ir.builder import Builder
+from rulekit.ir.expressions import FALSE, Array, Const, Expr, Load, Local, Storage, binary, within
 from rulekit.ir.program import ACTIONS, DECISIONS
 
 # With fewer outcomes, adding up their weights is as quick.
 _FEWEST_CARDS = 8
 _MOST_PACKED = 7
+_MOST_SETS = 32
 
 
-def with_bit_picks(scope: Scope, statement: ir.Statement) -> ir.Block | None:
-    if isinstance(statement, ir.Choose):
-        return _choice(scope, statement)
-    return _card(statement) if isinstance(statement, ir.Chance) else None
-
-
-def _card(chance: ir.Chance) -> ir.Block | None:
+def with_card_picks(scope: Scope, chance: ir.Statement) -> ir.Block | None:
     """A card from a deck in which no two are alike."""
+    if not isinstance(chance, ir.Chance):
+        return None
     weights = chance.weights
     if weights.storage is Storage.TABLE or weights.high > 1 or memory.width(weights) != 1:
         return None
@@ -44,51 +46,18 @@ def with_direct_picks(scope: Scope, choose: ir.Statement) -> ir.Block | None:
     *steps, offer = loop.body
     if not (isinstance(offer, ir.Offer) and offer.condition.low == 1):
         return None
-    if not all(isinstance(step, ir.Assign) for step in steps) or assigned(steps) - scope.private(loop.body):
+    if not all(isinstance(step, ir.Assign) for step in steps) or scope.usage.of(loop).assigned:
         return None
-    with scope.inside(choose):
-        listing = scope.apply(before)
     count, place = Local(0, loop.stop.high - loop.start.low), Local(0, loop.stop.high - loop.start.low - 1)
     taking = [ir.Assign(loop.counter, loop.start + place), *steps, ir.Assign(choose.target, offer.action)]
     return [
-        *listing,
+        *scope.apply(before),
         ir.Assign(count, binary("max", loop.stop - loop.start, 0)),
-        _pick(scope, choose, count, place, taking),
+        pick(scope, choose, count, place, taking),
     ]
 
 
-def _choice(scope: Scope, choose: ir.Choose) -> ir.Block:
-    options = _Options(scope)
-    with scope.inside(choose):
-        listing = options.block(choose.offers)
-    actions = options.actions
-    if not actions:
-        raise Unsuitable
-    options.set.high = bits.full(len(actions))
-    count, place = Local(0, len(actions)), Local(0, len(actions) - 1)
-    taking: ir.Block = [ir.Assign(choose.target, _action(actions, options.set, place))]
-    return [
-        ir.Assign(options.set, FALSE),
-        *listing,
-        ir.Assign(count, bits.count(options.set)),
-        _pick(scope, choose, count, place, taking),
-    ]
-
-
-def _action(actions: list[int], offered: Expr, place: Expr) -> Expr:
-    least = min(actions)
-    if len(actions) <= _MOST_PACKED and max(actions) - least < 256:
-        # For each set, its actions as the bytes of one number. That is fetched while the random number is being made.
-        lists = (
-            [one - least for bit, one in enumerate(actions) if held >> bit & 1] for held in range(offered.high + 1)
-        )
-        packed = table(int.from_bytes(bytes(listed), "little") for listed in lists)
-        return binary("&", binary(">>", packed[offered], place * 8), 255) + least
-    bit = bits.nth(offered, place)
-    return bit + least if actions == list(range(least, least + len(actions))) else table(actions)[bit]
-
-
-def _pick(scope: Scope, choose: ir.Choose, count: Local, place: Local, taking: ir.Block) -> ir.If:
+def pick(scope: Scope, choose: ir.Choose, count: Expr, place: Local, taking: ir.Block) -> ir.If:
     counters = scope.whole.program.counters
     picking: ir.Block = [
         ir.Random(place, count, choose.player),
@@ -103,77 +72,152 @@ def _offers(statement: ir.Statement) -> bool:
     return any(isinstance(found, ir.Offer) for found in walk.statements([statement]))
 
 
+@dataclass
+class _Words:
+    """Options that are the same actions in every position, a bit each, in as many sets as they need."""
+
+    scope: Scope
+    sets: list[Local] = field(default_factory=list)
+    actions: list[list[int]] = field(default_factory=list)
+
+    def add(self, actions: list[int], offered: Expr) -> ir.Statement:
+        if not self.sets or len(self.actions[-1]) + len(actions) > bits.MOST_BITS:
+            self.sets.append(Local(0, 0))
+            self.actions.append([])
+        word, place = self.sets[-1], len(self.actions[-1])
+        self.actions[-1] += actions
+        word.high = bits.full(place + len(actions))
+        return ir.Assign(word, binary("|", word, binary("<<", offered, place) if place else offered))
+
+    def taken(self, code: Builder, place: Expr) -> Expr:
+        table = self.scope.whole.table
+        if len(self.sets) == 1:
+            return self._of_one(self.sets[0], self.actions[0], place)
+        starts: list[Expr] = [FALSE]
+        for one in self.sets[:-1]:
+            starts.append(code.keep(starts[-1] + bits.count(one)))
+        word = code.keep(sum((start <= place for start in starts[1:]), FALSE))
+        sets, firsts = (
+            Array(Storage.LOCAL, len(starts), 0, high, length=Local(0, 0)) for high in (bits.full(64), 2**20)
+        )
+        for number, start in enumerate(starts):
+            code.store(sets, number, self.sets[number])
+            code.store(firsts, number, start)
+        bit = bits.nth(sets[word], within(place - firsts[word], 0, bits.MOST_BITS - 1))
+        return table(one for listed in self.actions for one in (listed + listed[:1] * 64)[:64])[word * 64 + bit]
+
+    def _of_one(self, offered: Expr, actions: list[int], place: Expr) -> Expr:
+        least, table = min(actions), self.scope.whole.table
+        if len(actions) <= _MOST_PACKED and max(actions) - least < 256:
+            # For each set, its actions as the bytes of one number. That is fetched while the random number is made.
+            lists = (
+                [one - least for bit, one in enumerate(actions) if held >> bit & 1] for held in range(offered.high + 1)
+            )
+            packed = table(int.from_bytes(bytes(listed), "little") for listed in lists)
+            return binary("&", binary(">>", packed[offered], within(place, 0, len(actions) - 1) * 8), 255) + least
+        bit = bits.nth(offered, place)
+        return bit + least if actions == list(range(least, least + len(actions))) else table(actions)[bit]
+
+
+@dataclass
+class _Rounds:
+    """The options of a loop whose rounds offer several, with one set for each offer. They count round by round."""
+
+    sets: list[Local]
+    width: int
+    action: Callable[[Expr, Expr], Expr]
+
+    def taken(self, code: Builder, place: Expr) -> Expr:
+        if len(self.sets) == 1:
+            return self.action(FALSE, code.keep(bits.nth(self.sets[0], place)))
+        # For each binary digit, the rounds whose number of options has it.
+        digits: list[Expr] = []
+        for number, one in enumerate(self.sets, 1):
+            carry: Expr = one
+            for digit, old in enumerate(digits):
+                digits[digit], carry = code.keep(binary("^", old, carry)), code.keep(binary("&", old, carry))
+            digits += [carry] * (number.bit_length() - len(digits))
+
+        def before(lane: Expr) -> Expr:
+            lower = code.keep(bits.low(lane))
+            return sum((bits.count(binary("&", one, lower)) * (1 << digit) for digit, one in enumerate(digits)), FALSE)
+
+        lane: Expr = FALSE
+        for digit in reversed(range((self.width - 1).bit_length())):
+            lane = code.keep(lane + bits.opaque(before(lane + (1 << digit)) <= place) * (1 << digit))
+        lane = within(lane, 0, self.width - 1)
+        own = code.keep(sum((one.has_bit(lane) * (1 << number) for number, one in enumerate(self.sets)), FALSE))
+        return self.action(code.keep(bits.nth(own, within(place - before(lane), 0, len(self.sets) - 1))), lane)
+
+
+def with_bit_picks(scope: Scope, choose: ir.Statement) -> ir.Block | None:
+    if not isinstance(choose, ir.Choose):
+        return None
+    options, code = _Options(scope), Builder(scope.whole.program.main.span)
+    listing = options.block(choose.offers)
+    if not options.groups:
+        return None
+    code.code += [*(ir.Assign(one, FALSE) for group in options.groups for one in group.sets), *listing]
+    counts = [code.keep(sum(map(bits.count, group.sets), FALSE)) for group in options.groups]
+    ends = list(accumulate(counts, lambda a, b: code.keep(a + b)))
+    place = Local(0, max(ends[-1].high - 1, 0))
+    arms: list[tuple[ir.Block, Expr, ir.Block]] = []
+    for group, count, start, end in zip(options.groups, counts, [FALSE, *ends], ends, strict=False):
+        with code.capture() as arm:
+            code.assign(choose.target, group.taken(code, within(place - start, 0, max(count.high - 1, 0))))
+        arms.append(([], place < end if end is not ends[-1] else Const(1), arm))
+    with code.capture() as taking:
+        code.first_of(arms)
+    return [*code.code, pick(scope, choose, ends[-1], place, taking)]
+
+
 class _Options:
     """Gives each action that may be offered a bit, in the order of the offers."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
-        self.set = Local(0, bits.full(bits.MOST_BITS))
-        self.actions: list[int] = []
+        self.groups: list[_Words | _Rounds] = []
 
     def block(self, block: ir.Block) -> ir.Block:
-        result: ir.Block = []
-        for statement in block:
-            result += self._statement(statement) if _offers(statement) else self.scope.apply([statement])
-            self.scope.passed(statement)
-        return result
+        return [new for one in block for new in (self._statement(one) if _offers(one) else self.scope.apply([one]))]
 
     def _add(self, actions: list[int], offered: Expr) -> ir.Statement:
-        place = len(self.actions)
-        self.actions += actions
-        if len(self.actions) > bits.MOST_BITS:
-            raise Unsuitable
-        return ir.Assign(self.set, binary("|", self.set, offered * (1 << place)))
+        if not (self.groups and isinstance(self.groups[-1], _Words)):
+            self.groups.append(_Words(self.scope))
+        words = self.groups[-1]
+        assert isinstance(words, _Words)
+        return words.add(actions, offered)
 
     def _statement(self, statement: ir.Statement) -> ir.Block:
         if isinstance(statement, ir.Offer) and isinstance(statement.action, Const):
             return [self._add([statement.action.value], statement.condition)]
-        if isinstance(statement, ir.If):
-            return [walk.with_blocks(statement, lambda arm: self._arm(statement, arm))]
+        if isinstance(statement, (ir.If, ir.Labelled)):
+            return [walk.with_blocks(statement, self.block)]
         if not isinstance(statement, ir.For):
             raise Unsuitable
-        try:
-            failing, code = self._at_once(statement)
-        except Unsuitable:
-            failing, code = self._one_by_one(statement)
-        # The loop itself says how it fails.
-        bare_loop = walk.rewrite([statement], lambda found: [] if isinstance(found, ir.Offer) else [found])
-        return [ir.If(bits.expected(failing.ne(0), False), bare_loop, []), *code] if failing.high else code
-
-    def _arm(self, branch: ir.If, arm: ir.Block) -> ir.Block:
-        with self.scope.inside(branch):
-            return self.block(arm)
-
-    def _sorted(self, block: ir.Block) -> tuple[list[Effect], list[Effect]]:
-        found = effects(self.scope.whole, block, self.scope.private(block))
-        if any(one.kind not in (Kind.OFFER, Kind.FAIL) for one in found):
-            raise Unsuitable
-        return [one for one in found if one.kind is Kind.OFFER], [one for one in found if one.kind is Kind.FAIL]
-
-    def _at_once(self, loop: ir.For) -> tuple[Expr, ir.Block]:
-        masks = Masks(self.scope, loop)
-        offers, faults = self._sorted(loop.body)
-        if len(offers) != 1:
-            raise Unsuitable
-        actions, offered = masks.column(offers[0].value), masks.of(offers[0].condition)
-        failing = loops.union(masks, faults)
-        if not masks.exact:
-            raise Unsuitable
-        return failing, [self._add(actions, offered)]
-
-    def _one_by_one(self, loop: ir.For) -> tuple[Expr, ir.Block]:
-        offers, faults = self._sorted([loop])
-        if not all(isinstance(one.value, Const) for one in offers):
-            raise Unsuitable
+        summary, code = loops.offered(self.scope, statement), []
+        offers, parts = loops.of_kind(summary, Kind.OFFER), loops.parts_of(summary)
         failing: Expr = FALSE
-        for one in faults:
-            failing |= truth(safe(one.condition, self.scope.known))
-        # Offers that share their condition take one multiplication between them.
-        groups: dict[object, tuple[Expr, int]] = {}
-        for place, one in enumerate(offers):
-            condition, places = groups.get(walk.shape(one.condition), (one.condition, 0))
-            groups[walk.shape(one.condition)] = condition, places | 1 << place
-        offered: Expr = FALSE
-        for condition, places in groups.values():
-            offered += truth(safe(condition, self.scope.known)) * places
-        return failing, [self._add([one.value.low for one in offers], offered)]
+        for part in parts:
+            failing = binary("|", failing, loops.faults_found(summary, part))
+            adding = self._part(part, offers)
+            code += [*part.code, *adding]
+        if (
+            len(offers) > _MOST_SETS
+            or not all(part.exact for part in parts)
+            or not loops.is_worth(self.scope, statement, parts)
+        ):
+            raise Unsuitable
+        return [*code, *loops.checked(summary, failing)]
+
+    def _part(self, part: Masks, offers: list[Effect]) -> ir.Block:
+        sets = [part.of(one.path) for one in offers]
+        if not part.exact:
+            raise Unsuitable
+        if len(offers) == 1:
+            case, (columns,) = part.columns(part.here(offers[0].value or FALSE))
+            if isinstance(case, Const):
+                return [self._add(columns[case.value], sets[0])]
+        group = _Rounds([Local(0, part.everything.value) for _ in sets], part.width, loops.action_table(part, offers))
+        self.groups.append(group)
+        return list(map(ir.Assign, group.sets, sets))

@@ -1,64 +1,64 @@
-"""What a pass knows about the function that it rewrites, and about the place that it has reached."""
+"""What a pass knows about the whole program, and about the function that it rewrites."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from rulekit.backends.native.optimiser.profile import Bodies, Profile
 from rulekit.backends.native.optimiser.speculation import Unsuitable
-from rulekit.ir import liveness, walk
+from rulekit.backends.native.optimiser.usage import Usage
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import Array, Expr, Local, within
+from rulekit.ir import walk
+from rulekit.ir.expressions import Array, Local, Storage, table
 from rulekit.ir.program import Program
 
 
 @dataclass
 class Whole:
-    """The functions of random play, as they were before any was optimised."""
+    """The functions of random play."""
 
     program: Program
     bodies: Bodies
-    profile: Profile
-    # Tables that stand for two, by the outer one, the inner one and what is added in between.
-    joined: dict[tuple[Array, Array, int], Array] = field(default_factory=dict)
+    # Whether nothing but `main` is called from outside, and nothing but its result is looked at.
+    results_only: bool
+    left_out: frozenset[str]
+    profile: Profile = field(default_factory=Profile)
+    _tables: dict[tuple[int, ...], Array] = field(default_factory=dict)
+    _changes: dict[ir.Function, set[Array]] = field(default_factory=dict)
+    _direct: dict[ir.Function, tuple[set[Array], list[ir.Function]]] = field(default_factory=dict)
 
-    @cached_property
-    def _direct(self) -> dict[ir.Function, tuple[set[Array], list[ir.Function]]]:
-        return {function: (self._stores(body), walk.called(body)) for function, body in self.bodies.items()}
+    def does(self, name: str) -> bool:
+        return name not in self.left_out
 
-    def written(self, block: ir.Block) -> set[Array]:
-        """The arrays that a block may change, also in the functions that it calls."""
-        found, waiting = self._stores(block), walk.called(block)
-        seen = set(waiting)
-        while waiting:
-            stores, callees = self._direct[waiting.pop()]
-            found |= stores
-            waiting += set(callees) - seen
-            seen.update(callees)
-        return found
+    def table(self, values: Iterable[int]) -> Array:
+        key = tuple(values)
+        return self._tables.get(key) or self._tables.setdefault(key, table(key))
 
-    def _stores(self, block: ir.Block) -> set[Array]:
-        return {
-            found.array if isinstance(found, ir.Store) else self.program.counters
-            for found in walk.statements(block)
-            if isinstance(found, ir.Store | ir.Choose)
-        }
+    def changes(self, statement: ir.Call | ir.Choose) -> set[Array]:
+        """The arrays that a choice itself may change, or a call, also in the functions that it calls."""
+        if isinstance(statement, ir.Choose):
+            return {self.program.counters}
+        if statement.function not in self._changes:
+            found, waiting, seen = set(), [statement.function], {statement.function}
+            while waiting:
+                stores, callees = self._own(waiting.pop())
+                found |= stores
+                waiting += set(callees) - seen
+                seen.update(callees)
+            self._changes[statement.function] = found
+        return self._changes[statement.function]
 
-
-def size(block: ir.Block) -> int:
-    """Roughly, the instructions that a block compiles to."""
-    return sum(1 + sum(part.depth > 0 for part in walk.parts(*walk.operands(one))) for one in walk.statements(block))
-
-
-def assigned(block: ir.Block) -> set[Local]:
-    return set(filter(None, map(walk.assigned, walk.statements(block))))
-
-
-def _reads(block: ir.Block) -> Counter[Local]:
-    parts = (part for found in walk.statements(block) for part in walk.parts(*walk.operands(found)))
-    return Counter(part for part in parts if isinstance(part, Local))
+    def _own(self, function: ir.Function) -> tuple[set[Array], list[ir.Function]]:
+        if function not in self._direct:
+            every = list(walk.statements(self.bodies[function]))
+            stores = {
+                one.array for one in every if isinstance(one, ir.Store) and one.array.storage is not Storage.LOCAL
+            }
+            if any(isinstance(one, ir.Choose) for one in every):
+                stores.add(self.program.counters)
+            self._direct[function] = stores, walk.called(self.bodies[function])
+        return self._direct[function]
 
 
 # Gives what is to replace a statement; or None, or raises `Unsuitable`.
@@ -68,41 +68,22 @@ Rewrite = Callable[["Scope", ir.Statement], ir.Block | None]
 class Scope:
     """One pass over a body. Each statement gets the first rewrite that suits it; if none does, its blocks are next."""
 
-    def __init__(self, whole: Whole, parameters: list[Local], body: ir.Block, rewrites: Sequence[Rewrite]) -> None:
+    def __init__(self, whole: Whole, body: ir.Block, rewrites: Sequence[Rewrite]) -> None:
         self.whole, self.profile, self._body, self._rewrites = whole, whole.profile, body, rewrites
-        self.known: dict[Local, Expr] = {local: local for local in parameters}
+        # What the rewrites have found out about each loop.
+        self.summaries: dict[object, object] = {}
 
     @cached_property
-    def _all_reads(self) -> Counter[Local]:
-        return _reads(self._body)
+    def usage(self) -> Usage:
+        return Usage(self._body, self.whole.changes)
 
-    def private(self, block: ir.Block) -> set[Local]:
-        """The locals whose values neither come into a block nor leave it."""
-        reads = _reads(block)
-        return {local for local in assigned(block) if reads[local] == self._all_reads[local]} - liveness.needed(block)
-
-    @contextmanager
-    def inside(self, statement: ir.Statement) -> Iterator[None]:
-        before = len(self.known)
-        if isinstance(statement, ir.For):
-            first = statement.start.low
-            self.known[statement.counter] = within(statement.counter, first, max(first, statement.stop.high - 1))
-        try:
-            yield
-        finally:
-            while len(self.known) > before:
-                self.known.popitem()
-
-    def passed(self, statement: ir.Statement) -> None:
-        if not isinstance(statement, ir.For) and (target := walk.assigned(statement)):
-            self.known.setdefault(target, target)
+    @cached_property
+    def lengths(self) -> set[Local | None]:
+        """The locals that appends change."""
+        return {one.array.length for one in walk.statements(self._body) if isinstance(one, ir.Append)}
 
     def apply(self, block: ir.Block) -> ir.Block:
-        result: ir.Block = []
-        for statement in block:
-            result += self._rewritten(statement)
-            self.passed(statement)
-        return result
+        return [new for statement in block for new in self._rewritten(statement)]
 
     def _rewritten(self, statement: ir.Statement) -> ir.Block:
         for rewrite in self._rewrites:
@@ -112,8 +93,4 @@ class Scope:
         return [self.descend(statement)]
 
     def descend(self, statement: ir.Statement) -> ir.Statement:
-        def inner(block: ir.Block) -> ir.Block:
-            with self.inside(statement):
-                return self.apply(block)
-
-        return walk.with_blocks(statement, inner)
+        return walk.with_blocks(statement, self.apply)

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from rulekit.backends.native.optimiser import bits
 from rulekit.ir.expressions import Binary, Expr, Load, Local, Select, Storage, Within, binary, select
 
-# What stands for each local that surely has a value, with the range that the value surely has.
+# What stands for some locals. Any other has been assigned, and so lies in its range.
 Known = Mapping[Local, Expr]
 
 
@@ -27,8 +27,7 @@ def truth(value: Expr) -> Expr:
 
 def safe(value: Expr, known: Known) -> Expr:
     if isinstance(value, Local):
-        # A local that has not been assigned is 0.
-        return known.get(value) or Within(value, min(value.low, 0), max(value.high, 0))
+        return known.get(value, value)
     if isinstance(value, Within):
         return safe(value.value, known)
     if isinstance(value, Load):
@@ -38,22 +37,24 @@ def safe(value: Expr, known: Known) -> Expr:
     if isinstance(value, Select):
         return select(*(safe(part, known) for part in (value.condition, value.then, value.otherwise)))
     if isinstance(value, Binary):
-        return _operation(value.op, safe(value.left, known), safe(value.right, known))
+        return operation(value.op, safe(value.left, known), safe(value.right, known))
     return value
 
 
-def _operation(op: str, left: Expr, right: Expr) -> Expr:
+def operation(op: str, left: Expr, right: Expr) -> Expr:
     if op in ("and", "or"):
         left, right = truth(left), truth(right)
     elif op in ("/", "%") and right.low >= 0:
         right = binary("max", right, 1)
     elif op in ("<<", ">>"):
-        right = clamped(right, 0, bits.MOST_BITS)
+        right = clamped(right, 0, bits.MOST_BITS - 1)
     if op in bits.NAMES or (op in ("/", "%") and right.low <= 0 <= right.high):
         raise Unsuitable
-    if op in ("&", "|", "<<", ">>") and min(left.low, right.low) < 0:
+    if op in ("&", "|", "^", "<<", ">>") and min(left.low, right.low) < 0:
         raise Unsuitable
     result = binary(op, left, right)
-    if max(-result.low, result.high) > bits.full(bits.MOST_BITS):
+    # Only a bit set may fill all 64 bits, and a set is never added or put in order.
+    limit = 2**64 if op in ("&", "|", "^", "<<", ">>", "==", "!=") else 2**62
+    if max(max(-one.low, one.high) for one in (left, right, result)) >= limit:
         raise Unsuitable
     return result

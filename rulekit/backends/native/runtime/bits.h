@@ -1,13 +1,30 @@
-/* Bit sets, for optimised code. optimiser/bits.py says what each gives; those of one operand ignore the second. */
+/* Bit sets, for optimised code. optimiser/bits.py says what each gives; those of one operand ignore the second.
+ * A set is held in a signed number, like every value. */
 
 INLINE int64_t bit_count(int64_t bits, int64_t unused) { return __builtin_popcountll(bits); }
-INLINE int64_t lowest_bit(int64_t bits, int64_t unused) { return __builtin_ctzll(bits); }
+INLINE int64_t lowest_bit(int64_t bits, int64_t last) { return __builtin_ctzll(bits | 1ULL << last); }
+INLINE int64_t rotated(uint64_t bits, int64_t places) { return bits >> (places & 63) | bits << (-places & 63); }
+
+INLINE int64_t low_bits(int64_t count, int64_t unused) {
+#if defined(__BMI2__) && defined(__x86_64__)
+    if (!__builtin_constant_p(count)) return __builtin_ia32_bzhi_di(-1, count);
+#endif
+    return count < 64 ? (1ULL << count) - 1 : ~0ULL;
+}
+
+/* `width` bits from a set of some words. They may run into the word after the set. */
+INLINE int64_t bits_from(const uint64_t *set, uint64_t first, int width, int words) {
+    const int place = first & 63;
+    if (words > 1) set += first >> 6;
+    const int spills = words > 1 && !(__builtin_constant_p(place) && place + width <= 64);
+    return (set[0] >> place | (spills ? set[1] << 1 << (63 - place) : 0)) & low_bits(width, 0);
+}
 
 INLINE int64_t nth_bit(int64_t bits, int64_t place) {
 #if defined(__BMI2__) && defined(__x86_64__)
     return __builtin_ctzll(__builtin_ia32_pdep_di((uint64_t)1 << place, bits));
 #else
-    while (place--) bits &= bits - 1;
+    while (place--) bits &= (uint64_t)bits - 1;
     return __builtin_ctzll(bits);
 #endif
 }
@@ -55,7 +72,7 @@ INLINE Bytes load_bytes(const int8_t *first, int wanted) {
             const Bytes bytes = load_bytes(first + at, width - at);          \
             bits |= gather((Bytes)(bytes sign (Bytes){0} + value)) << at;    \
         }                                                                    \
-        return bits & (((uint64_t)1 << width) - 1);                          \
+        return bits & low_bits(width, 0);                                    \
     }
 SCAN(bytes_equal, ==)
 SCAN(bytes_below, <)

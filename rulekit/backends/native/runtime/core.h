@@ -8,6 +8,11 @@
 #endif
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define INLINE static inline __attribute__((always_inline, unused))
+#ifdef __clang__
+#define COLD static __attribute__((noinline, optnone))
+#else
+#define COLD static __attribute__((noinline, optimize("O0")))
+#endif
 
 enum { CHOICE, CHANCE, OVER, UNFINISHED, FAULT };
 enum { TURNS, ACTIONS, DECISIONS };
@@ -28,7 +33,7 @@ typedef struct {
     _Alignas(8) Knowledge k;
     _Alignas(8) int32_t weights[MOST_OUTCOMES];
     int32_t options[MOST_OPTIONS + 1];
-    int64_t sets[BOARDS][8]; /* see sets.py */
+    uint64_t sets[SET_WORDS + 1]; /* see sets.py */
     int8_t scan_room[SCAN_ROOM];
 } Machine;
 
