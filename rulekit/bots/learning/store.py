@@ -23,7 +23,9 @@ _MOST_FILES = 100
 _in_memory = WeakKeyDictionary[Rules, dict[tuple[float, int, bool], Trained]]()
 
 
-def learned(rules: Rules, effort: float = USUAL, seed: int = 0, ranked: bool = True) -> Trained:
+def learned(
+    rules: Rules, effort: float = USUAL, seed: int = 0, ranked: bool = True, jobs: int | None = None
+) -> Trained:
     """Like `train`, but only once. RULEKIT_EFFORT scales the effort."""
     native_of(rules, "learned")
     key, known = (scaled(effort), seed, ranked), _in_memory.setdefault(rules, {})
@@ -36,7 +38,7 @@ def learned(rules: Rules, effort: float = USUAL, seed: int = 0, ranked: bool = T
             with suppress(OSError):
                 os.utime(path)
         except BadBots:
-            known[key] = train(rules, key[0], seed, ranked=ranked)
+            known[key] = train(rules, key[0], seed, jobs=jobs, ranked=ranked)
             _keep(known[key], rules, path)
     return known[key]
 
