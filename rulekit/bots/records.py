@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from threading import Thread
 from typing import Any
 
@@ -30,11 +30,13 @@ def _as_field(value: Any) -> Any:
     return ctypes.c_void_p(value.ctypes.data) if hasattr(value, "ctypes") else value
 
 
-def interruptibly(call: Callable[[], int], line: Any) -> int:
+def interruptibly(call: Callable[[], int], line: Any, tick: Callable[[], None] | None = None) -> int:
     """Python sees Ctrl-C only between native calls, so a long one is made on another thread. It heeds `line.stop`."""
     result = Future[int]()
     try:
         Thread(target=lambda: result.set_result(call()), daemon=True).start()
+        while tick and wait([result], 0.1).not_done:
+            tick()
         return result.result()
     except BaseException:
         line.stop = 1

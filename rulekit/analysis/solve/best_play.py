@@ -65,6 +65,15 @@ class _Choices:
 
 def best_play(graph: Graph, aims: Aims, progress: Progress) -> tuple[Graph, Floats]:
     """The graph with only the steps that best play can take, and what it gains of each row."""
+    kept, promised = best_steps(graph, aims, progress)
+    graph = graph.only(kept)
+    reached = np.zeros(len(graph), bool)
+    reached[breadth_first_order(adjacency(graph), 0, return_predecessors=False)] = True
+    return graph.only(reached[graph.sources]), promised
+
+
+def best_steps(graph: Graph, aims: Aims, progress: Progress) -> tuple[Flags, Floats]:
+    """Whether each step is among the best of its position, and what best play gains of each row."""
     terms = np.zeros((2, len(aims.gains), len(graph)))
     kept, done = np.zeros(len(graph.targets), bool), 0
     for positions, cyclic in reversed(in_order_of_play(graph)):
@@ -87,10 +96,7 @@ def best_play(graph: Graph, aims: Aims, progress: Progress) -> tuple[Graph, Floa
         terms[:, :, positions] = choices.mean(choices.chances(best), np.stack([worth, haste]))
         done += len(positions)
         progress("Finding the best play", done, len(graph))
-    graph = graph.only(kept)
-    reached = np.zeros(len(graph), bool)
-    reached[breadth_first_order(adjacency(graph), 0, return_predecessors=False)] = True
-    return graph.only(reached[graph.sources]), aims.gains[:, 0] + terms[0, :, 0]
+    return kept, aims.gains[:, 0] + terms[0, :, 0]
 
 
 def _settle(choices: _Choices, beyond: list[Floats]) -> list[Floats]:

@@ -40,7 +40,7 @@ def _usual_limit(rules: Rules) -> int:
     return limit if rules.backend.name == "native" else max(limit // _INTERPRETER_SHARE, 1)
 
 
-def _unlimited(rules: Rules) -> Rules:
+def unlimited(rules: Rules) -> Rules:
     limits = {"limits.turns": str(_TURNS_IN_A_STEP), "limits.actions": str(_TURNS_IN_A_STEP)}
     params = {name: value for name, value in rules.setting.params.items() if name not in limits}
     return Rules(replace(rules.setting, params=params | limits), rules.wanted)
@@ -54,7 +54,7 @@ def explore(
     progress: Progress = quietly,
 ) -> Graph:
     """All positions, or those within `depth` steps; the farthest then have no steps. Raises `TooLarge`."""
-    rules = _unlimited(rules)
+    rules = unlimited(rules)
     seats = strategies or [None] * rules.program.players
     nodes, steps = [np.empty((0, 2), np.int32)], [np.empty((0, 4), np.int32)]
     with closing(rules.use(lambda backend: explorer_for(backend, seats))) as explorer:
@@ -62,7 +62,7 @@ def explore(
         _expand(explorer, nodes, steps, depth, min(limit or _usual_limit(rules), _MOST_POSITIONS), progress)
         if explorer.fault is not None:
             way = _way_to(explorer.expanded, np.concatenate(nodes), np.concatenate(steps))
-            raise RulesError([_fault(rules, seats, [*way, explorer.fault] if explorer.found else [])])
+            raise RulesError([fault_after(rules, seats, [*way, explorer.fault] if explorer.found else [])])
         nodes.append(np.zeros((explorer.found - explorer.expanded, 2), np.int32))
         effect_rows = explorer.effects()
     players, sizes = (np.concatenate([batch[:, column] for batch in nodes]) for column in range(2))
@@ -105,7 +105,7 @@ def _way_to(position: int, nodes: Rows, steps: Rows) -> list[int]:
     return way[::-1]
 
 
-def _fault(rules: Rules, strategies: Sequence[str | None], way: list[int]) -> Diagnostic:
+def fault_after(rules: Rules, strategies: Sequence[str | None], way: list[int]) -> Diagnostic:
     """Plays up to a fault in the interpreter. A stored position alone would not tell the phase that it lies in."""
     machine, told, event = rules.interpreter.start(0, manual=True), [], None
     for option in way:

@@ -8,8 +8,10 @@ import numpy as np
 from rulekit.analysis.results import heading
 from rulekit.analysis.solve.exploration import TooLarge, explore
 from rulekit.analysis.solve.graph import Floats, Graph, Progress, Unsolvable, quietly
+from rulekit.analysis.solve.secrets import solve_with_secrets
 from rulekit.bots.lineup import name_of, one_a_seat
 from rulekit.bots.policies import Policy, named
+from rulekit.bots.tables import TableBot
 from rulekit.engine.access import rules_of
 from rulekit.engine.game import Game
 from rulekit.engine.rules import Rules
@@ -44,13 +46,15 @@ def solve(
     """As `rulekit solve --json` prints it. Raises `Unsolvable`, and `RulesError` at a fault that play can reach."""
     rules = rules_of(game)
     names, policies = (_optimal_names(game), []) if optimal else _policies(rules, bots)
+    if optimal and rules.program.has_secrets:
+        return solve_with_secrets(game, max_positions, progress)
     strategies = [policy.entry or None for policy in policies]
     try:
         graph = explore(rules, strategies, limit=max_positions, progress=progress)
     except TooLarge as large:
         raise Unsolvable(
             f"{game.name} has {large}, which is too many to solve. Estimate its odds with "
-            f"`rulekit simulate{' --bots mcts' * optimal}`, make it smaller with `--set` or `--players`, "
+            f"`rulekit simulate{' --bots learned' * optimal}`, make it smaller with `--set` or `--players`, "
             "or raise `--max-positions` if there is memory to spare."
         ) from None
     endings = _Endings(rules, graph)
@@ -104,12 +108,7 @@ def _optimal_names(game: Game) -> list[str]:
     if game.players > 2:
         raise Unsolvable(
             f"`--optimal` needs one or two players, and here {game.name} has {game.players}. {instead}, "
-            "or see strong play with `rulekit simulate --bots mcts`."
-        )
-    if rules_of(game).program.has_secrets:
-        raise Unsolvable(
-            f"`--optimal` needs a game without secrets, and {game.name} has some. {instead}, see strong play with "
-            "`rulekit simulate --bots mcts`, or run OpenSpiel's CFR on it through the adapter."
+            "or see strong play with `rulekit simulate --bots learned`."
         )
     return ["optimal"] * game.players
 
@@ -133,6 +132,17 @@ def _play(
     if not np.abs(errors).max() < _MOST_ERROR:
         raise imprecise()
     return times, endless
+
+
+def best_player(rules: Rules) -> TableBot:
+    """The play that `--optimal` finds in a game with no secrets, as a bot that has an answer to any other."""
+    from rulekit.analysis.solve.best_play import Aims, best_steps
+
+    graph = explore(rules)
+    kept, _ = best_steps(graph, Aims(*_aims(rules, _Endings(rules, graph))), quietly)
+    chances = kept / np.bincount(graph.sources, kept)[graph.sources]
+    starts, options, targets = (part.astype(np.int32) for part in (graph.starts, graph.options, graph.targets))
+    return TableBot(starts, options, targets, chances.astype(np.float32))
 
 
 def _aims(rules: Rules, endings: _Endings) -> tuple[Floats, tuple[int, ...], tuple[int, ...]]:

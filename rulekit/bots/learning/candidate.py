@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rulekit.bots.learning.features import measure_of
 from rulekit.bots.learning.library import NARROW, WIDE, learner
 from rulekit.bots.learning.net import Net, aligned, wiring_of
 from rulekit.bots.learning.survey import Survey
@@ -53,12 +54,6 @@ def fresh_net(rules: Rules, found: Survey, recipe: Recipe, seed: int) -> Net:
     return Net(found.ranges, wide, narrow, found.payoffs, recipe.by_seat, recipe.foresight)
 
 
-def _guide(rules: Rules) -> int:
-    """The entry that says best how a player stands, or -1."""
-    entries = list(rules.program.entries)
-    return next((entries.index(name) for name in ("estimate", "rank", "secret rank") if name in entries), -1)
-
-
 class Candidate:
     """`work` is that of the whole course, and `seconds` the processor time after which it must be over in any case."""
 
@@ -74,7 +69,7 @@ class Candidate:
             ),
             batch=recipe.batch,
             teacher=-1,
-            guide=_guide(rules),
+            guide=measure_of(rules.program),
             **dict.fromkeys(("games", "decisions", "work", "won", "cut_off"), 0),
             payoff=0.0,
             stop=0,

@@ -32,7 +32,7 @@ _VALUES, _ITEMS, _FOLLOW = range(3)
 _UNHEARD, _MOVED, _GATHERED, _CHOSE, _SHOWN, _LISTED = range(6)
 _BLOCK = 64  # as in `net.h`
 # Bounds on what is spelt out: the values of a tally, the places of a list, actions, and columns of a sum.
-_MOST_TALLIED, _MOST_PLACES, _MOST_ACTIONS, _MOST_COLUMNS = 1024, 8, 256, 16
+_MOST_TALLIED, _MOST_PLACES, _MOST_ACTIONS, _MOST_COLUMNS = 1024, 8, 256, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +79,12 @@ def table(rows: Any) -> Table:
     return np.ascontiguousarray(rows if len(rows) else [0], np.int32)
 
 
+def measure_of(program: Program) -> int:
+    """The number of the entry that says best how a player stands, or -1. It may read secrets."""
+    entries = list(program.entries)
+    return next((entries.index(name) for name in ("estimate", "rank", "secret rank") if name in entries), -1)
+
+
 class Features:
     def __init__(self, program: Program, model: Model) -> None:
         self.program, self.model, self.player = program, model, model.player
@@ -104,6 +110,9 @@ class Features:
         action_cells = -1
         if any(verb.arguments for verb in program.verbs) and program.action_count <= _MOST_ACTIONS:
             action_cells = self._add("offered actions", (Int(-program.action_count, -1),), Bool()).first
+        measure = -1 if program.has_secrets else measure_of(program)
+        measure_cells = self._add("measure", (self.player,), Int()).first if measure >= 0 else -1
+        self._add("lead", (Int(1, measure >= 0),), Int())
         self._add("padding", (Int(1, -self.size % _BLOCK),), Int(0, 0))
         observed = self.size
         self._sums([*declared, *locals])
@@ -127,6 +136,8 @@ class Features:
             last_actions=last_actions,
             verb_cells=verb_cells,
             action_cells=action_cells,
+            measure=measure,
+            measure_cells=measure_cells,
             reads=table([*call_reads, *(read for reads in self._reads for read in reads)]),
             seat_reads=table(list(accumulate(map(len, self._reads), initial=len(call_reads)))),
             calls=table(calls),

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from rulekit.bots.learning.matches import Arena, Match, Sample
-from rulekit.bots.learning.net import Net
 from rulekit.bots.learning.trained import Trained
 from rulekit.bots.policies import DEFAULT_BUDGET, Policy
 from rulekit.diagnostics import RulesError
@@ -24,9 +23,9 @@ def _is_clear(match: Match) -> bool:
     return abs(match.evidence) > 3
 
 
-def rank(net: Net, arena: Arena, games: int, effort: float, together: Together) -> Trained:
+def rank(trained: Trained, arena: Arena, games: int, effort: float, together: Together) -> Trained:
     """`games` is how many the net alone can afford in a match."""
-    rules, trained = arena.rules, Trained(net)
+    rules = arena.rules
     searches = min(max(round(200 * effort), 8), 1000)
 
     def against(bot: Trained, guest: Policy, most: int, seconds: float, early: bool = True) -> Match | None:
@@ -45,7 +44,7 @@ def rank(net: Net, arena: Arena, games: int, effort: float, together: Together) 
     if search and (search.evidence > 0.5 if is_behind else search.evidence > 2 and search.leads.mean > _WORTH_A_SEARCH):
         trained = searcher
         (mcts,) = together([partial(against, trained, _SEARCH, searches, 6)]) if mcts else (None,)
-    if mcts and mcts.evidence > _Z:
+    if mcts and mcts.evidence > _Z and not trained.equilibrium:
         trained, mcts = replace(trained, falls_back=True), None
 
     rivals = {"random": Policy("random")}
@@ -92,7 +91,7 @@ def _warnings(trained: Trained, matches: dict[str, Match]) -> list[str]:
     warnings = []
     if trained.falls_back:
         warnings.append("The net lost to `mcts`, so this bot plays as `mcts` does, and as slowly.")
-    if "random" in matches and _standing(matches["random"]) != "weaker":
+    if not trained.equilibrium and "random" in matches and _standing(matches["random"]) != "weaker":
         warnings.append(
             "This bot has learnt nothing that beats `random`. Either the choices matter little, or it has not found "
             "how to win, and its figures then say nothing about good play."

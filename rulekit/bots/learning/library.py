@@ -14,7 +14,7 @@ from rulekit.backends.native.build.cache import library_for
 # The units of the net's two layers.
 WIDE, NARROW = 64, 32
 _HEADERS = ("basics.h", "../agents.h", "features.h", "net.h", "foresight.h", "lookahead.h")
-_PARTS = (*_HEADERS, "playing.c", "training.c", "survey.c")
+_PARTS = (*_HEADERS, "playing.c", "training.c", "survey.c", "tables.c")
 _PLAIN = """
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
@@ -63,6 +63,6 @@ def learner() -> ctypes.CDLL:
         library = ctypes.CDLL(str(library_path()))
     except OSError as error:
         raise NativeUnavailable(f"The learner cannot be loaded: {str(error).rpartition(': ')[2]}") from None
-    for function in (library.rk_agent, library.rk_open_trainer):
+    for function in (library.rk_agent, library.rk_walker, library.rk_open_trainer):
         function.restype = c_void_p
     return library

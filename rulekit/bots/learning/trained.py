@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from hashlib import sha256
 from typing import IO, Any
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from rulekit.bots.learning.net import Net, Payoffs, aligned, features_of, wiring_of
 from rulekit.bots.policies import DEFAULT_BUDGET, MOST_BUDGET, BadBots, Policy
+from rulekit.bots.tables import TableBot
 from rulekit.diagnostics import printable
 from rulekit.document.nodes import Mapping, Node, Sequence
 from rulekit.engine.rules import Rules
@@ -34,16 +35,20 @@ class Trained:
     falls_back: bool = False
     report: dict[str, Any] = field(default_factory=dict)
     name: str = "learned"
+    # For a small game with secrets. The bot then plays this, and the net only values positions.
+    equilibrium: TableBot | None = None
 
     @property
     def policy(self) -> Policy:
+        if self.equilibrium:
+            return Policy("agent", agent=self.equilibrium)
         if self.falls_back:
             return Policy("mcts", budget=DEFAULT_BUDGET)
         return Policy("agent", budget=self.net.simulations, agent=self.net)
 
     def searching(self, simulations: int) -> "Trained":
         """The net with a search of this size, or with none."""
-        return replace(self, net=replace(self.net, simulations=simulations), falls_back=False)
+        return replace(self, net=replace(self.net, simulations=simulations), falls_back=False, equilibrium=None)
 
 
 def _words(node: Node) -> Iterator[str]:
@@ -75,6 +80,11 @@ def digest_of(rules: Rules, whole: bool = False) -> str:
     return sha256(repr((sorted(kept.items()), values, rules.program.players)).encode()).hexdigest()
 
 
+def _steps_digest(rules: Rules) -> str:
+    """A table names chance outcomes by their numbers."""
+    return sha256(repr([(source.first, source.values) for source in rules.program.outcomes]).encode()).hexdigest()
+
+
 def write(trained: Trained, rules: Rules, file: IO[bytes]) -> None:
     net = trained.net
     head = {
@@ -85,11 +95,13 @@ def write(trained: Trained, rules: Rules, file: IO[bytes]) -> None:
         "wiring": wiring_of(rules, net.ranges).digest,
         "payoffs": asdict(net.payoffs),
         **{name: getattr(net, name) for name in ("by_seat", "foresight", "temperature", "simulations")},
+        "steps": _steps_digest(rules),
         "falls_back": trained.falls_back,
         "report": trained.report,
     }
     text = np.frombuffer(json.dumps(head).encode(), np.uint8)
-    np.savez_compressed(file, head=text, ranges=net.ranges, wide=net.wide, narrow=net.narrow)
+    table: dict[str, Any] = trained.equilibrium.arrays() if trained.equilibrium else {}
+    np.savez_compressed(file, head=text, ranges=net.ranges, wide=net.wide, narrow=net.narrow, **table)
 
 
 def read(path: str | os.PathLike[str], rules: Rules) -> Trained:
@@ -99,7 +111,7 @@ def read(path: str | os.PathLike[str], rules: Rules) -> Trained:
         return BadBots(printable(f"the bot `{os.fspath(path)}` {why}. `rulekit train GAME -o FILE` makes a new one."))
 
     try:
-        head, ranges, wide, narrow = _parts(path)
+        head, ranges, wide, narrow, table = _parts(path)
         if head["format"] != _FORMAT:
             raise refusal("was saved by a newer version of rulekit")
         if head["players"] != rules.program.players:
@@ -108,7 +120,8 @@ def read(path: str | os.PathLike[str], rules: Rules) -> Trained:
             game = str(head["game"])[:80]
             other = "other rules or params of this game" if game == rules.model.name else f"another game, {game}"
             raise refusal(f"was trained for {other}")
-        if ranges.shape != (features_of(rules).size, 3) or wiring_of(rules, ranges).digest != head["wiring"]:
+        fits = ranges.shape == (features_of(rules).size, 3) and wiring_of(rules, ranges).digest == head["wiring"]
+        if not fits or (table and head["steps"] != _steps_digest(rules)):
             raise refusal("was saved by a version of rulekit that saw this game in another way")
         payoffs = Payoffs(**head["payoffs"])
         settings = bool(head["by_seat"]), int(head["foresight"]), float(head["temperature"]), int(head["simulations"])
@@ -118,7 +131,7 @@ def read(path: str | os.PathLike[str], rules: Rules) -> Trained:
         report = dict(head["report"])
         if not (_is_sound(net, rules) and all(isinstance(text, str) for text in report.get("warnings", ()))):
             raise ValueError
-        return Trained(net, bool(head["falls_back"]), report, os.fspath(path))
+        return Trained(net, bool(head["falls_back"]), report, os.fspath(path), table)
     except BadBots:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError, NotADirectoryError) as error:
@@ -139,7 +152,10 @@ def _parts(path: str | os.PathLike[str]) -> list[Any]:
     with np.load(path, allow_pickle=False) as arrays:
         ranges = arrays["ranges"].astype(np.int32, casting="equiv")
         wide, narrow = (arrays[name].astype(np.float32, casting="equiv") for name in ("wide", "narrow"))
-        return [json.loads(arrays["head"].tobytes()), np.ascontiguousarray(ranges), wide, narrow]
+        table = TableBot(*(arrays[one.name] for one in fields(TableBot))) if "starts" in arrays else None
+        if table and not table.is_sound():
+            raise ValueError
+        return [json.loads(arrays["head"].tobytes()), np.ascontiguousarray(ranges), wide, narrow, table]
 
 
 def _is_sound(net: Net, rules: Rules) -> bool:

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -10,6 +11,7 @@ from typing import Any
 
 from rulekit.backends.random import GAMMA, MASK, mix
 from rulekit.bots.agents import environment_of, native_of
+from rulekit.bots.equilibrium import NoEquilibrium, equilibrium, histories_of
 from rulekit.bots.learning import ladder
 from rulekit.bots.learning.candidate import Candidate, Recipe, fresh_net
 from rulekit.bots.learning.crew import all_cores, side_by_side
@@ -18,7 +20,8 @@ from rulekit.bots.learning.net import Net, aligned, wiring_of
 from rulekit.bots.learning.survey import Survey, survey
 from rulekit.bots.learning.trained import Trained
 from rulekit.bots.policies import BadBots, Policy
-from rulekit.diagnostics import printable
+from rulekit.bots.tables import TableBot
+from rulekit.diagnostics import RulesError, printable
 from rulekit.diagnostics.progress import progress_bar
 from rulekit.engine.rules import Rules
 
@@ -30,6 +33,7 @@ _WORK, _SECONDS = 24e9, 36.0
 # The part of the course after which the worse half drops out, and those at which a candidate asks if it still improves.
 _HEAT, _CHECKS = 0.2, (0.0125, 0.025, 0.05, 0.1, 0.2, 0.4)
 _SHARP = 0.15  # the temperature of a net that need not keep the others guessing
+_HISTORIES = 60_000  # of a game tree that the usual effort can solve
 _MOST_ROWS_BY_SEAT = 200_000
 
 
@@ -150,6 +154,16 @@ class _Training:
         return net, games
 
 
+def _equilibrium(rules: Rules, effort: float) -> TableBot | None:
+    """Self-play is erratic at bluffing, so a game with secrets that is small enough is solved."""
+    native_of(rules, "learned")
+    most = int(min(max(_HISTORIES * effort, 2000), 10 * _HISTORIES))
+    if rules.program.has_secrets and rules.program.players == 2 and histories_of(rules, most):
+        with suppress(NoEquilibrium, RulesError):
+            return equilibrium(rules).bot
+    return None
+
+
 def train(
     rules: Rules,
     effort: float = USUAL,
@@ -163,11 +177,19 @@ def train(
     further if it fits. Raises `NativeUnavailable`."""
     began = time.perf_counter()
     with progress_bar(f"Learning {rules.model.name}", 100) as advance:
-        training = _Training(rules, effort, seed, jobs or all_cores(), start if start and start.fits(rules) else None)
+        table = _equilibrium(rules, effort)
+        training = _Training(
+            rules,
+            min(effort, QUICK / 3) if table else effort,
+            seed,
+            jobs or all_cores(),
+            start if start and start.fits(rules) else None,
+        )
         training.tick = lambda: advance(min(int(85 * training.progress), 85))
         try:
             net, games = training.best()
-            trained = ladder.rank(net, training.arena, games, effort, training.together) if ranked else Trained(net)
+            trained = Trained(net, equilibrium=table)
+            trained = ladder.rank(trained, training.arena, games, effort, training.together) if ranked else trained
         finally:
             training.stop()
     lessons = [one.lesson for one in training.candidates]
@@ -178,6 +200,6 @@ def train(
         "seconds": time.perf_counter() - began,
         "repeatable": not any(one.was_timed for one in training.candidates),
     }
-    plays = "mcts" if trained.falls_back else "search" if trained.net.simulations else "net"
+    plays = "equilibrium" if table else "mcts" if trained.falls_back else "search" if trained.net.simulations else "net"
     summary = {"training": facts, "plays": plays, "competitive": net.payoffs.has_rivals, "ladder": [], "warnings": []}
     return replace(trained, report=summary | trained.report)

@@ -1,5 +1,6 @@
 """The constant attributes of a kind, as numbers. They let the net carry what it learns of one card over to others."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -23,20 +24,37 @@ class Trait:
 
 
 def traits_of(model: Model, kind: Kind) -> list[Trait]:
-    """With those of what an attribute names, as in `card.town.colour`. One that all members share is left out."""
-    own = list(_own(model, kind))
+    """With those of what an attribute names, as in `card.town.colour`. One that tells nothing new is left out."""
+    own = [*_own(model, kind), *_stems(kind)]
     further = [
         Trait(f"{first.name}.{second.name}", second.kind, first.values @ second.values)
         for first in own
         if first.kind and first.kind is not kind
         for second in _own(model, first.kind)
     ]
-    return [trait for trait in (*own, *further) if (trait.values != trait.values[0]).any()][:_MOST_TRAITS]
+    amounts = {name for name, attribute in model.attributes.get(kind, {}).items() if attribute.span}
+    kept: dict[bytes, Trait] = {}
+    for trait in sorted((*own, *further), key=lambda trait: not trait.kind):
+        _, firsts, groups = np.unique(trait.values, return_index=True, return_inverse=True, axis=0)
+        if len(firsts) > 1:
+            # Amounts are summed, so two that group the members alike still differ.
+            is_amount = not trait.kind and trait.name in amounts
+            kept.setdefault(firsts[groups].tobytes() + trait.name.encode() * is_amount, trait)
+    return list(kept.values())[:_MOST_TRAITS]
+
+
+def _stems(kind: Kind) -> Iterator[Trait]:
+    """Generated names without their last number, which is the same for the like spaces of all copies of a part."""
+    stems = [re.sub(r"_\d+$", "", name) for name in kind.members]
+    distinct = Kind("stem", list(dict.fromkeys(stems)))
+    if 1 < len(distinct.members) < len(stems) and len(stems) * len(distinct.members) <= _LARGEST:
+        yield Trait("stem", distinct, np.equal.outer(stems, distinct.members).astype(np.int64))
 
 
 def _own(model: Model, kind: Kind) -> Iterator[Trait]:
     for name, attribute in sorted(model.attributes.get(kind, {}).items()) if kind.members else ():
-        if trait := _trait(name, len(kind.members), attribute.values):
+        is_bookkeeping = name == "count"
+        if not is_bookkeeping and (trait := _trait(name, len(kind.members), attribute.values)):
             yield trait
 
 

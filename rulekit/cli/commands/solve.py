@@ -14,8 +14,11 @@ Bots = Annotated[
         "--bots", metavar="A,B,...", help="For each seat or for all: `random` (the default), `casual` or a strategy."
     ),
 ]
-Optimal = Annotated[bool, typer.Option("--optimal", help="Best play, for one or two players and no secrets.")]
+Optimal = Annotated[
+    bool, typer.Option("--optimal", help="Best play, for one or two players. With secrets, an equilibrium.")
+]
 
+_MOST_SHOWN = 40
 _OUTCOMES = {"won": "one winner", "shared": "a shared win", "no_winner": "no winner", "unfinished": "never ends"}
 
 
@@ -54,7 +57,8 @@ def _say_odds(document: dict[str, Any]) -> None:
     from rulekit.engine.phrases import counted
 
     states, outcomes = document["states"], document["outcomes"]
-    say(f"{document['game']}: exact odds from {counted(states, 'position')}")
+    size = f"{states:,} histories" if "equilibrium" in document else counted(states, "position")
+    say(f"{document['game']}: exact odds from {size}")
     say(f"{setting_words(document['players'], document['params'])}\n")
     shared = bool(outcomes["shared"])
     rows = [
@@ -69,3 +73,23 @@ def _say_odds(document: dict[str, Any]) -> None:
         say("Play can go on for ever, so its length and the other metrics have no mean.")
     else:
         say_table(["Metric", "Mean"], ([name, _number(mean)] for name, mean in document["metrics"].items()))
+    if "equilibrium" in document:
+        _say_equilibrium(document["equilibrium"])
+
+
+def _say_equilibrium(information_sets: list[dict[str, Any]]) -> None:
+    shown = [one for one in information_sets if one["reached"] and len(one["actions"]) > 1]
+    say(f"\nThis is one equilibrium, over {len(information_sets):,} information sets. Any other pays the same.")
+    if len(shown) > _MOST_SHOWN:
+        say("`--json` lists how it plays, and the bot `learned` plays an equilibrium of a game that is small enough.")
+        return
+    rows = [
+        [
+            f"p{one['seat'] + 1}",
+            "; ".join(line.strip(" .") for line in one["log"] if line.startswith(" ")),
+            ", ".join(f"{option['action']} {option['chance']:.1%}" for option in one["actions"] if option["chance"]),
+        ]
+        for one in shown
+    ]
+    say()
+    say_table(["Seat", "After", "Plays"], rows, left=3)

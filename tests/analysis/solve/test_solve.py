@@ -247,8 +247,8 @@ def test_counts_are_exact_beyond_64_bits():
 @pytest.mark.parametrize(
     ("name", "players", "asked", "words"),
     [
-        ("kuhn_poker", 2, {"optimal": True}, "without secrets.*Leave out `--optimal`"),
-        ("pig", 3, {"optimal": True}, "one or two players.*`rulekit simulate --bots mcts`"),
+        ("kuhn_poker", 2, {"optimal": True, "max_positions": 57}, "more than 57 histories.*leave out `--optimal`"),
+        ("pig", 3, {"optimal": True}, "one or two players.*`rulekit simulate --bots learned`"),
         ("pig", 2, {"bots": "random,mcts:10"}, "the bot `mcts:10`.*`rulekit simulate`"),
     ],
 )

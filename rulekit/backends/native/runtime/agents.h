@@ -7,6 +7,7 @@ typedef struct {
     const char *position;
     const int64_t *events;
     int64_t events_used;
+    void *game;
 } Pause;
 
 /* A game, for code that was built without it. A `game` is a machine. */

@@ -1,8 +1,8 @@
 /* This game as an `Environment`. Needs agents.h and policies.h. */
 
-INLINE void describe(const Machine *g, Pause *pause) {
+INLINE void describe(Machine *g, Pause *pause) {
     const int status = g->out_of_memory ? FAULT : g->status;
-    *pause = (Pause){status, g->player, g->count, COUNTERS(g)[TURNS], g->options, (const char *)&g->p, g->events, g->events_used};
+    *pause = (Pause){status, g->player, g->count, COUNTERS(g)[TURNS], g->options, (const char *)&g->p, g->events, g->events_used, g};
 }
 
 static void *open_game(void) { return calloc(1, sizeof(Machine)); }
@@ -52,4 +52,4 @@ static const Environment ENVIRONMENT = {open_game,   close_game,     begin_game,
 
 EXPORT const Environment *rk_environment(void) { return &ENVIRONMENT; }
 
-EXPORT void rk_describe(const Machine *g, Pause *pause) { describe(g, pause); }
+EXPORT void rk_describe(Machine *g, Pause *pause) { describe(g, pause); }

@@ -44,6 +44,8 @@ typedef struct {
     int64_t zone_count, ledger_size, verb_count;
     /* The first cells of: each player's last verb and last action; the options of each verb; each action. Or -1. */
     int64_t last_verbs, last_actions, verb_cells, action_cells;
+    /* With no secrets: the entry by which the rules measure a player, and the cells for each player and for the lead. */
+    int64_t measure, measure_cells;
     const Read *reads;
     const int32_t *seat_reads; /* where each seat's reads start, and where the last end */
     const Call *calls;
@@ -55,7 +57,7 @@ typedef struct {
     const int32_t *verb_ends;
 } Features;
 
-enum { MOST_OFFERED = 16, MOST_LISTED = 256 };
+enum { MOST_OFFERED = 8, MOST_LISTED = 256 };
 
 /* For each seat: the cells of its memory, the cards that it last saw go into each zone, and for each zone the one from
  * which a card last came unseen. */
@@ -206,6 +208,17 @@ static void read_calls(const Features *f, const char *position, int32_t *cells, 
             if (knower < 0 || knower == seat + 1) read_one(read, base, cells, seat, f->players);
         }
     }
+}
+
+static void read_measure(const Features *f, const Environment *environment, void *game, int seat, int32_t *cells) {
+    float values[MOST_PLAYERS], rival = -1e9f;
+    if (!environment->measure(game, f->measure, values)) return;
+    for (int other = 0; other < f->players; other++) {
+        const float value = values[other] = values[other] < -1e9f ? -1e9f : values[other] > 1e9f ? 1e9f : values[other];
+        cells[from_seat(other + 1, seat, f->players) - 1] = value;
+        if (other != seat && value > rival) rival = value;
+    }
+    if (f->players > 1) cells[f->players] = values[seat] - rival;
 }
 
 /* Writes a seat's `observed` cells. If the game has secrets, it must be the seat that chooses. */

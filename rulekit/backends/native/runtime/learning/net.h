@@ -73,6 +73,7 @@ typedef struct {
 
 typedef struct {
     const Net *net;
+    const Environment *environment;
     Memory memory;
     /* Each seat has two slots, the second for trials: cells as last seen, their levels, and the sum of their rows. */
     int32_t *seen, *levels, *fresh;
@@ -93,9 +94,9 @@ static void close_mind(Mind *m) {
 }
 
 /* `m` must be all zeros. Gives 0 if there is no memory. */
-static int open_mind(Mind *m, const Net *net) {
+static int open_mind(Mind *m, const Net *net, const Environment *environment) {
     const int64_t each = 2 * net->features->players * padded(net->cell_count);
-    m->net = net;
+    m->net = net, m->environment = environment;
     if (!open_memory(&m->memory, net->features) || !(m->seen = calloc(2 * each + padded(net->cell_count), 4))) return 0;
     m->levels = m->seen + each, m->fresh = m->levels + each;
     return 1;
@@ -156,6 +157,7 @@ static Change *refresh_cells(Mind *m, const Pause *pause, int seat, int slot, Ch
     const int waking = !(m->awake >> slot & 1);
     if (waking) memset(seen, 0, count * sizeof *seen), memset(&m->sums[slot], 0, sizeof(Wide)), m->awake |= 1ull << slot;
     observe(net->features, &m->memory, pause, seat, fresh);
+    if (net->features->measure >= 0) read_measure(net->features, m->environment, pause->game, seat, fresh + net->features->measure_cells);
     memcpy(fresh + observed, seen + observed, (count - observed) * sizeof *fresh);
     for (int block = 0; block < count; block += BLOCK) {
         for (uint64_t bits = differing(seen + block, fresh + block); bits; bits &= bits - 1) {

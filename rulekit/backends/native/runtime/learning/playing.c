@@ -15,7 +15,7 @@ static void *open_player(const void *bot, const Environment *environment, const 
     Player *player = calloc(1, sizeof *player);
     if (!player) return NULL;
     player->tree.environment = environment, player->tree.stop = stop;
-    if (open_mind(&player->mind, net) && open_tree(&player->tree, net->simulations)) return player;
+    if (open_mind(&player->mind, net, environment) && open_tree(&player->tree, net->simulations)) return player;
     return close_player(player), NULL;
 }
 

@@ -46,7 +46,7 @@ EXPORT int rk_survey(const Net *net, const Environment *environment, Survey *sur
                      int64_t *ranges) {
     Mind *m = calloc(1, sizeof *m);
     void *game = environment->open();
-    int sound = m && game && open_mind(m, net);
+    int sound = m && game && open_mind(m, net, environment);
     while (sound && survey->games < games && survey->decisions < decisions && !survey->stop)
         sound = survey_game(m, environment, game, survey, ranges);
     if (m) close_mind(m), free(m);

@@ -105,7 +105,7 @@ EXPORT Trainer *rk_open_trainer(Net *net, const Environment *environment, uint64
     t->times = calloc(deeds * (1 + MOST_TIMES), sizeof *t->times);
     t->deeds = t->times ? t->times + deeds : NULL;
     turn_layer(t);
-    if (t->game && t->trial_game && t->times && open_mind(&t->mind, net) &&
+    if (t->game && t->trial_game && t->times && open_mind(&t->mind, net, environment) &&
         open_table(&t->wide, net->wide, copies * net->wide_rows, WIDE) &&
         open_table(&t->narrow, net->narrow, first_option_row(net, 0) + copies * net->option_rows, NARROW))
         return t;
