@@ -19,16 +19,17 @@ from rulekit.engine.rules import Rules
 _STRETCHES = 200
 # Weights of the first layer end on this grid, where their sums are exact and so do not depend on their order.
 _GRID = 4096
+_LAST_ENTROPY = 0.005
 
 
 @dataclass(frozen=True)
 class Recipe:
     rate: float = 0.002
-    entropy: float = 0.05
+    entropy: float = 0.08
     critic: float = 0.5
-    wandering: float = 0.2
-    init: float = 0.1
-    far: float = 0.8
+    wandering: float = 0.0
+    init: float = 0.2
+    far: float = 0.85
     near: float = 0.6
     guidance: float = 0.5
     batch: int = 256
@@ -90,7 +91,7 @@ class Candidate:
         while self.progress < until - 1e-9 and not lesson.stop:
             done, began, before = self.progress, time.thread_time(), lesson.work
             lesson.rate = recipe.rate * min(1.0, 1.5 * (1 - done))
-            lesson.entropy = recipe.entropy / (1 + 9 * done * done)
+            lesson.entropy = _LAST_ENTROPY + (recipe.entropy - _LAST_ENTROPY) * (1 - done) * (1 - done)
             lesson.guidance = recipe.guidance * max(1 - 1.5 * done, 0.0) * (lesson.guide >= 0)
             lesson.curiosity = recipe.curiosity * max(1 - 2 * done, 0.0)
             lesson.teacher = recipe.teacher if done < 0.08 else -1

@@ -123,6 +123,7 @@ class Features:
             players=program.players,
             position_bytes=ends[-1],
             watch=int(ir.Watch.EVENTS if program.has_secrets else ir.Watch.NOTHING),
+            has_chance=bool(program.outcomes),
             remembered=remembered,
             observed=observed,
             stack_offset=self._offsets[program.stack],

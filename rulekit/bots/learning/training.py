@@ -59,6 +59,8 @@ def _recipes(rules: Rules, found: Survey, effort: float) -> list[Recipe]:
     recipes = [Recipe(), Recipe(entropy=0.15), Recipe(by_seat=by_seat), Recipe(guidance=0.0, near=0.8)]
     if not program.has_secrets:
         recipes[1::2] = Recipe(foresight=16), Recipe(foresight=16, by_seat=by_seat, guidance=0.0)
+    if not program.outcomes:
+        recipes = [replace(one, wandering=0.4) for one in recipes]
     if found.is_barren:
         recipes = [replace(one, curiosity=weight) for one, weight in zip(recipes, (0.1, 0.1, 0.03, 0.3), strict=True)]
         teachers = [place for place, name in enumerate(program.entries) if name.startswith("strategy ")]

@@ -38,7 +38,7 @@ typedef struct {
 } Shown;
 
 typedef struct {
-    int64_t players, position_bytes, watch;
+    int64_t players, position_bytes, watch, has_chance;
     int64_t remembered, observed; /* how many cells are memory, and how many are memory or read */
     int64_t stack_offset, stack_width, top_offset, top_width;
     int64_t zone_count, ledger_size, verb_count;

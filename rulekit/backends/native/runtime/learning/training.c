@@ -247,6 +247,8 @@ static int decide(Trainer *t, const Lesson *lesson, const Pause *pause, float no
     const Trials trials = {t->environment, t->trial_game, lesson->entropy / 2, 6, lesson->guide, hint_weight(t, lesson)};
     int chosen = t->net->foresight ? foresee(m, &trials, t->game, options, count, &t->luck) : sample(options, count, &t->luck);
     if (chosen < 0) return -1;
+    /* Chance would show the values new ground. Without it, a slip now and then must. */
+    if (t->net->foresight && !t->net->features->has_chance && fraction(&t->luck) < lesson->entropy) chosen = below(&t->luck, count);
     const int advice = lesson->teacher < 0 ? -1 : t->environment->advise(t->game, lesson->teacher);
     for (int at = 0; advice >= 0 && at < count; at++) chosen = options[at].action == advice ? at : chosen;
     m->moments.items[moment].chosen = chosen;
@@ -271,7 +273,7 @@ static int play_game(Trainer *t, Lesson *lesson) {
     memset(t->times, 0, (f->verb_count + 1) * sizeof *t->times), t->hints.used = m->trials = 0;
     environment->begin(t->game, f->watch, t->seed, t->games++, &pause);
     int64_t steps = 0, heard = 0, turns = 0;
-    int64_t at_random = fraction(&t->luck) < lesson->wandering ? 1 + below(&t->luck, 2 + t->turns / 4) : 0;
+    int64_t at_random = fraction(&t->luck) < lesson->wandering ? 1 + below(&t->luck, 2 + t->turns / 2) : 0;
     float leads[MOST_PLAYERS] = {0}, novel = 0;
     for (; pause.status == CHOICE && m->moments.used < LONGEST_GAME && steps < LONGEST_RUN; steps++) {
         if (lesson->stop) return 1;
