@@ -117,11 +117,12 @@ def _dropped_setup(resolved: Resolved) -> Iterator[Diagnostic]:
 
 def _winning_while_out(resolved: Resolved) -> Iterator[Diagnostic]:
     model, end = resolved.model, resolved.model.end
-    if end.eligible or not end.rank or model.player_counts[-1] == 1 or "out" not in resolved.survey.written:
+    rank = end.rank or tuple(end.score.values())
+    if end.eligible or not rank or model.player_counts[-1] == 1 or "out" not in resolved.survey.written:
         return
-    if not any(symbol is model.out for piece in resolved.reach(*end.rank) for _, symbol in resolved.references(piece)):
+    if not any(symbol is model.out for piece in resolved.reach(*rank) for _, symbol in resolved.references(piece)):
         hint = "Under `end`, add `eligible: not me.out`. If those who are out may win, add `eligible: true`."
-        yield Diagnostic("W813", "players can be `out`, and this ranks them with the rest", hint, end.rank[0].span)
+        yield Diagnostic("W813", "players can be `out`, and this ranks them with the rest", hint, rank[0].span)
 
 
 def _rolled_again(evidence: Evidence) -> Iterator[Diagnostic]:

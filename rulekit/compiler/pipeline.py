@@ -66,6 +66,8 @@ def compile_model(model: Model, reporter: Reporter, options: Options | None = No
 
 def _check_counters(cx: Context) -> None:
     places = [*cx.survey.tallies.items(), *((name, code.span) for name, code in cx.model.metrics.items())]
+    scores = [code.span for code in cx.model.end.score.values() for _ in cx.model.player.members]
+    places += zip(cx.counter_names[3 + len(places) :], scores, strict=False)
     for place, (name, span) in enumerate(places, 3):
         if cx.counter_names.index(name) < place:
             cx.reporter.report(span, "E205", f"there is already a metric or tally named `{name}`", "Pick another name.")

@@ -23,6 +23,7 @@ from rulekit.document.syntax_errors import BLOCK_HINT, looks_like_code
 
 MEMBER_LISTS = ("kind", "cards", "spaces")
 _FROM_SHEETS = ("kind", "cards")
+ATTRIBUTE_KEYS = ("attribute_key", "ability_key")
 _NOUNS = {str: "a single value", list: "a list", dict: "keys with values", NoneType: "an empty value"}
 _GLUED = re.compile(r"(\w+):\S")
 _OTHER_SHEET = re.compile(r"\.(?:xls[mb]?|ods|numbers|gsheet|txt)$|^https?://", re.I)
@@ -47,6 +48,11 @@ _SYNONYMS = {
 
 def function_name(signature: str) -> str:
     return re.split(r"\(|->", signature, maxsplit=1)[0].rstrip(" ")
+
+
+def attribute_name(key: str) -> str:
+    """`after die` from `after  die(card)`."""
+    return " ".join(function_name(key).split())
 
 
 def _kind(node: Node) -> type:
@@ -92,7 +98,7 @@ class _Checker:
         return node
 
     def mapping(self, node: Mapping, shape: Shape, parent: Shape | None) -> Node:
-        if shape.role in ("turn", "phase", "function") and any(map(_is_statement, node.entries)):
+        if shape.role in ("turn", "phase", "function", "attribute") and any(map(_is_statement, node.entries)):
             return self.lose(node.span, "E012", "code of several lines needs `|`", BLOCK_HINT)
         entries: dict[str, Entry] = {}
         for name, entry in node.entries.items():
@@ -147,10 +153,10 @@ class _Checker:
                 return self.lose(node.span, "E012", "code of several lines needs `|`", BLOCK_HINT)
         if kind is list and (shape.title == "code" or shape.role in ("turn", "phase", "function")):
             hint = f"Code takes no dashes or brackets around it. {BLOCK_HINT}"
-        elif kind is dict and shape.role == "attribute":
-            hint += " For amounts, repeat items, as in `[wood, wood, stone]`, or use one attribute for each: `wood: 2`."
         elif kind is NoneType:
             hint = "Remove it, or write `none` for no member."
+        elif shape.title == "`score`":
+            hint += " For one number that decides who wins, write `rank`."
         return self.lose(node.span, "E051", f"{what} cannot be {_NOUNS[kind]}", hint)
 
     def _listed(self, item: Node, rule: Shape) -> Node:
@@ -164,6 +170,8 @@ class _Checker:
             return True
         broken = set(rule.broken_by(name))
         bare = function_name(name) if rule.role == "signature" else name
+        if rule.role in ATTRIBUTE_KEYS:
+            bare = attribute_name(name).rpartition(" ")[2]
         if not broken and (bare.isidentifier() or re.fullmatch("-?[0-9]+", bare)):
             self._good_names.add((rule, name))
             return True
@@ -175,7 +183,9 @@ class _Checker:
             return False
         hint = "A name has letters, digits and `_`, and does not start with a digit."
         better = re.sub(r"\W+", "_", bare[:80]).strip("_")
-        if re.fullmatch("0[0-9]+", name):
+        if rule.role == "ability_key" or (rule.role == "attribute_key" and name.startswith(("when ", "on ", "if "))):
+            hint = "An ability starts with `before`, `after` or `modify`, and names a function: `after die(card)`."
+        elif re.fullmatch("0[0-9]+", name):
             hint = "Write the number without zeros in front."
         elif better.isidentifier():
             hint += f" Write `{better}`; a `label` can hold any text."

@@ -6,7 +6,7 @@ from rulekit.diagnostics import Reporter
 from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence, SheetName, is_empty, is_null
 from rulekit.document.replaced import read_replaced
 from rulekit.document.schema import Shape
-from rulekit.document.shapes import MEMBER_LISTS, function_name
+from rulekit.document.shapes import ATTRIBUTE_KEYS, MEMBER_LISTS, attribute_name, function_name
 from rulekit.document.tree import duplicate
 
 # The key that a bare value stands for.
@@ -50,6 +50,8 @@ def expand(node: Node, shape: Shape, reporter: Reporter) -> Node:
         inner = shape.under(name)
         if shape.role == "functions":
             name = function_name(name)
+        elif shape.names and shape.names.role in ATTRIBUTE_KEYS and name not in shape.keys:
+            name = attribute_name(name)
         value = expand(entry.value, inner, reporter) if inner else entry.value
         _add(entries, name, entry if value is entry.value else Entry(entry.key, value), reporter)
     return Mapping(entries, node.span)

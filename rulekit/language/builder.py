@@ -59,6 +59,21 @@ def _reduce(build: Callable[..., object], _rule: str, children: list[LarkToken |
     return Piece(value, span, depth)
 
 
+def _call(span: Span, function: Name, given: tuple[Expression | tuple[Name, Name, Expression], ...]) -> s.Call:
+    arguments: list[Expression] = []
+    named: list[tuple[Name, Expression]] = []
+    for argument in given:
+        if isinstance(argument, tuple):
+            named.append((argument[0], argument[2]))
+        elif named:
+            name = named[0][0].text
+            hint = f"Move it in front of `{name}=`, or give it a name too. To compare two values, write `==`."
+            raise Problem.at(argument.span, "E117", "this argument has no name, but follows one that has", hint)
+        else:
+            arguments.append(argument)
+    return s.Call(span, function, tuple(arguments), tuple(named))
+
+
 @v_args(wrapper=_reduce)
 class Builder(Transformer[LarkToken, Piece]):
     """Keeps no state, so threads can share it."""
@@ -192,6 +207,12 @@ class Builder(Transformer[LarkToken, Piece]):
     def attribute(self, span: Span, owner: Expression, name: Name) -> s.Attribute:
         return s.Attribute(span, owner, name)
 
+    def attribute_call(self, span: Span, owner: Expression, name: Name, *given: Any) -> s.Attribute:
+        return s.Attribute(span, owner, name, _call(span, name, given))
+
+    def amounts(self, span: Span, *entries: tuple[Name, Expression]) -> s.Amounts:
+        return s.Amounts(span, tuple(name for name, _ in entries), tuple(value for _, value in entries))
+
     def index(self, span: Span, owner: Expression, *indices: Expression) -> s.Index:
         return s.Index(span, owner, indices)
 
@@ -199,18 +220,7 @@ class Builder(Transformer[LarkToken, Piece]):
         return s.Shifted(span, name, int(f"{sign.text}{steps.value}"))
 
     def call(self, span: Span, function: Name, *given: Expression | tuple[Name, Name, Expression]) -> s.Call:
-        arguments: list[Expression] = []
-        named: list[tuple[Name, Expression]] = []
-        for argument in given:
-            if isinstance(argument, tuple):
-                named.append((argument[0], argument[2]))
-            elif named:
-                name = named[0][0].text
-                hint = f"Move it in front of `{name}=`, or give it a name too. To compare two values, write `==`."
-                raise Problem.at(argument.span, "E117", "this argument has no name, but follows one that has", hint)
-            else:
-                arguments.append(argument)
-        return s.Call(span, function, tuple(arguments), tuple(named))
+        return _call(span, function, given)
 
     def list_(self, span: Span, *items: Expression) -> s.List:
         return s.List(span, items)

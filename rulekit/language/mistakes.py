@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from rulekit.diagnostics import Problem, Span, closest, did_you_mean, listing
-from rulekit.language import habits, repairs, traps
+from rulekit.language import repairs, traps
 from rulekit.language.reader import Stuck
 from rulekit.language.tokens import ENDS_VALUE, LAYOUT, Lexer, Token
 
@@ -35,7 +35,6 @@ def explain(stuck: Stuck) -> Problem:
         repairs.misspelt_keyword,
         repairs.reserved_name,
         _equals_sign,
-        _method_call,
         _misplaced_text,
         _missing_colon,
         _misplaced_statement,
@@ -152,20 +151,6 @@ def _equals_sign(stuck: Stuck) -> Problem | None:
     if token.kind == "ASSIGN" and "COMPARE" in stuck.accepted:
         return Problem.at(token.span, "E103", "`=` sets a value, and does not compare", "To compare, write `==`.")
     return None
-
-
-def _method_call(stuck: Stuck) -> Problem | None:
-    if stuck.token.kind != "OPEN" or not _follows(stuck, "DOT", "NAME"):
-        return None
-    name = stuck.line[-1]
-    first = len(stuck.line) - 3
-    while first >= 2 and stuck.line[first - 1].kind == "DOT":
-        first -= 2
-    is_path = all(token.kind in ("NAME", "DOT") for token in stuck.line[first:])
-    owner = "".join(token.text for token in stuck.line[first:-2]) if is_path else "..."
-    hint = f"Call a function as `{name.text}({owner})`, and read an attribute without the brackets."
-    hint = habits.list_hint(name.text, owner) or hint
-    return Problem.at(name.span, "E113", f"{_quoted(name)} cannot be called after a dot", hint)
 
 
 def _misplaced_text(stuck: Stuck) -> Problem | None:

@@ -115,7 +115,7 @@ class _Scopes:
                 case syntax.Name():
                     self._use(node)
                 case syntax.Attribute():
-                    self._visit(node.owner)
+                    self._visit(node.owner, *node.arguments)
                     found.attributes.append(node)
                 case syntax.Call():
                     self._visit(*node.arguments, *(value for _, value in node.named))
@@ -142,6 +142,8 @@ class _Scopes:
                     self._visit(node.low, node.high)
                 case syntax.List():
                     self._visit(*node.items)
+                case syntax.Amounts():
+                    self._visit(*node.values)
                 case syntax.Shifted():
                     found.shifted.append(node)
                 case syntax.Clause():

@@ -34,6 +34,12 @@ class Shifted(Node):
 class Attribute(Node):
     owner: "Expression"
     name: Name
+    # The arguments of `card.on_death(victim)`.
+    call: "Call | None" = None
+
+    @property
+    def arguments(self) -> tuple["Expression", ...]:
+        return self.call.arguments if self.call else ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -98,6 +104,14 @@ class List(Node):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Amounts(Node):
+    """`{wood: 2, stone: 1}`."""
+
+    names: tuple[Name, ...]
+    values: tuple["Expression", ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Clause(Node):
     """`name in source`, and the `where` that follows it, if any."""
 
@@ -129,6 +143,7 @@ Expression = (
     | Conditional
     | Range
     | List
+    | Amounts
     | Comprehension
 )
 

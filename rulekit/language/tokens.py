@@ -40,8 +40,10 @@ SIGNS = {
     **dict.fromkeys(["==", "!=", "<", "<=", ">", ">="], "COMPARE"),
 }
 LAYOUT = frozenset({"NEWLINE", "INDENT", "DEDENT", "$END"})
-ENDS_VALUE = frozenset({"NAME", "NUMBER", "CONSTANT", "CLOSE", "CLOSE_SQUARE"})
-PARTNERS = {"(": ")", "[": "]"}
+ENDS_VALUE = frozenset({"NAME", "NUMBER", "CONSTANT", "CLOSE", "CLOSE_SQUARE", "CLOSE_CURLY"})
+PARTNERS = {"(": ")", "[": "]", "{": "}"}
+# Curly brackets hold amounts, and nothing else.
+_AMOUNTS = re.compile(r"\{\s*\w+\s*:")
 
 _ANY_SIGN = "|".join(map(re.escape, sorted([*SIGNS, *characters.FOREIGN_SIGNS], key=len, reverse=True)))
 _TOKEN = re.compile(
@@ -145,6 +147,10 @@ class Lexer:
             if token.kind in ("ASSIGN", "INCREASE", "DECREASE", "COMPARE", "PLUS", "MINUS", "TIMES"):
                 token.value = syntax.Name(token.span, token.text)
             return token
+        if _AMOUNTS.match(self.scalar.text, start, self.end):
+            return self._token("OPEN_CURLY", start, end)
+        if found.group() == "}" and any(bracket.text == "{" for bracket in self.brackets):
+            return self._token("CLOSE_CURLY", start, end)
         if found.group() in "\"'":
             raise self._open_text(start)
         span = self.scalar.span_of(start, start + 1)
@@ -234,11 +240,11 @@ class Lexer:
     # Brackets
 
     def _match_bracket(self, token: Token) -> None:
-        if token.kind in ("OPEN", "OPEN_SQUARE"):
+        if token.kind in ("OPEN", "OPEN_SQUARE", "OPEN_CURLY"):
             self.brackets.append(token)
             if len(self.brackets) > MAX_DEPTH:
                 raise too_deep(token.span)
-        elif token.kind in ("CLOSE", "CLOSE_SQUARE"):
+        elif token.kind in ("CLOSE", "CLOSE_SQUARE", "CLOSE_CURLY"):
             if not self.brackets:
                 message, hint = f"this `{token.text}` closes nothing", "Remove it, or add the opening bracket."
                 raise Problem.at(token.span, "E105", message, hint)

@@ -34,6 +34,11 @@ def expression_of(code: Code) -> syntax.Expression | None:
     return None
 
 
+def _is_run(attribute: Attribute, code: Code) -> bool:
+    """Effects, abilities and attributes with parameters are code, even if they are one constant."""
+    return attribute.name == "effect" or " " in attribute.name or bool(code.parameters)
+
+
 class Attributes:
     def __init__(
         self, names: Names, reporter: Reporter, evaluate: Callable[[syntax.Expression, Scope], Constant]
@@ -66,7 +71,7 @@ class Attributes:
     def write(self, attribute: Attribute, member: Member, code: Code) -> None:
         attribute.spans[member.number] = code.span
         attribute.values[member.number] = code
-        expression = None if attribute.name == "effect" else expression_of(code)
+        expression = None if _is_run(attribute, code) else expression_of(code)
         if isinstance(expression, syntax.Literal):
             attribute.values[member.number] = expression.value
         elif expression:
@@ -99,7 +104,7 @@ class Attributes:
         if trial or (value.body and isinstance(value.body[0], syntax.Broken)):
             raise Problem
         expression = expression_of(value)
-        if expression is None or attribute.name == "effect" or self._nesting >= _NESTING:
+        if expression is None or _is_run(attribute, value) or self._nesting >= _NESTING:
             raise self._not_constant(attribute, span, value.span)
         # A constant is needed here, so go through it again and let the reason be heard.
         self._nesting += 1

@@ -10,7 +10,7 @@ from rulekit.document.nodes import Mapping, Node, Scalar
 from rulekit.model.attributes import expression_of
 from rulekit.model.data import Board, Code, Member, PartCopy, Placement
 from rulekit.model.fields import Reader, child, declarations, entries
-from rulekit.model.members import Family, announce, named_members
+from rulekit.model.members import Family, announce, named_members, suffix
 from rulekit.model.names import Task
 from rulekit.model.paths import Paths
 from rulekit.model.shapes import DIRECTIONS, Layout, Shape, lay_out
@@ -105,7 +105,9 @@ class Boards:
         first = len(model.space.members) + 1
         board = Board(member, model.declared[member], shape or "graph", range(first, first), 1)
         family = Family(reader, model.space, ["xy"], built_in=["board", "index", *(["x", "y"] if shape else [])])
-        site = _Site(board, family, scope)
+        site = _Site(board, family, scope, "".join(map(suffix, scope.variables.values())))
+        if scope.variables:
+            self._copy(member, scope, body, site.suffix, bool(shape))
         if shape:
             with reader.reporter.recovering():
                 try:
@@ -127,11 +129,21 @@ class Boards:
                 hint = "Give it `spaces`, or a shape: `track`, `ring`, `grid` or `hex`."
                 reader.reporter.report(board.span, "E415", f"the board `{member.name}` has no spaces", hint)
 
+    def _copy(self, board: Member, scope: Scope, body: Mapping, own: str, has_shape: bool) -> None:
+        """One of the boards of a `for`. With one variable, its member gets the board as an attribute: `me.valley`."""
+        reader, name = self._reader, board.name.removesuffix(own)
+        if not has_shape or body.get("parts"):
+            hint = "Put the spaces in a part, under `parts`, and give that the `for`."
+            reader.misplaced(body, "for", "only a board of a regular shape, with no parts, can have a `for`", hint)
+        match list(scope.variables.values()):
+            case [Member() as owner] if owner.number not in reader.attributes.declare(owner.kind, name).values:
+                reader.attributes.supply(owner, name, board)
+
     def _lay(self, site: _Site, layout: Layout, body: Mapping) -> None:
         reader, model, board = self._reader, self._model, site.board
         prefix = board.member.name
         if layout.flat:
-            prefix, self._has_cells = f"{prefix}_" if self._has_cells else "", True
+            prefix, self._has_cells = f"{prefix}_" if self._has_cells or site.suffix else "", True
         reader.attributes.allowance.spend(len(layout.cells) * 4, board.span)
         board.first_index = layout.first_index
         numbers = {}

@@ -10,6 +10,7 @@ from unicodedata import normalize
 from rulekit.diagnostics import Reporter
 from rulekit.document.nodes import Document, Mapping, Scalar
 from rulekit.ir.types import Bool, Kind
+from rulekit.model.abilities import read_abilities
 from rulekit.model.boards import Boards, all_parts
 from rulekit.model.data import Model, Variable
 from rulekit.model.decks import DeckBuilder
@@ -134,6 +135,7 @@ def _build(reader: Reader, root: Mapping, players: int | None, wanted: dict[str,
     State(reader, decks).build(root.get("state"), rejected)
     _index_state(model)
     read_rules(reader, root)
+    read_abilities(reader, root)
     reader.evaluator.lookup.finish(reader.reporter)
     # Of a name that is declared twice, nobody can tell which the code means.
     model.params = {name: param for name, param in model.params.items() if name not in model.broken}

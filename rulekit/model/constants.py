@@ -10,9 +10,10 @@ from rulekit.diagnostics import Problem, Reporter, Span
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.model import built_ins, limits
+from rulekit.model.amounts import Amounts, kind_of_amounts
 from rulekit.model.attributes import Attributes
 from rulekit.model.data import Board, Constant, Member
-from rulekit.model.lookup import Lookup
+from rulekit.model.lookup import Lookup, not_constant
 from rulekit.model.names import Names, not_yet
 from rulekit.model.values import (
     Items,
@@ -44,6 +45,11 @@ _ORDER: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+def _in_play_only(span: Span) -> Problem:
+    hint = "Use one entry, as in `cost[wood]`, or work this out in a rule."
+    return Problem.at(span, "E403", "amounts are added and compared only in play", hint)
+
+
 class Evaluator:
     def __init__(self, names: Names, reporter: Reporter) -> None:
         self.names = names
@@ -70,7 +76,7 @@ class Evaluator:
     def _written_out(self, value: Value, span: Span, scope: Scope) -> Constant:
         if isinstance(value, tuple | range):
             self._weigh(value, span, scope)
-            return tuple(value)
+            return value if isinstance(value, tuple) else tuple(value)
         return value
 
     def _weigh(self, items: Items, span: Span, scope: Scope) -> None:
@@ -133,6 +139,10 @@ class Evaluator:
                     return self.lookup.name(node, scope, expect)
                 case syntax.Literal(value=value):
                     return checked(value, node.span) if type(value) is int else value
+                case syntax.Amounts():
+                    return self._amounts(node, scope)
+                case syntax.Attribute(call=syntax.Call()):
+                    raise not_constant(f"`{node.name.text}(...)`", node.span)
                 case syntax.Attribute():
                     found = self.lookup.qualified(node, scope)
                     if found is not None:
@@ -176,6 +186,8 @@ class Evaluator:
 
     def _arithmetic(self, node: syntax.Arithmetic, scope: Scope) -> Value:
         first = self.value(node.operands[0], scope)
+        if isinstance(first, Amounts):
+            raise _in_play_only(node.span)
         if isinstance(first, tuple | range) and node.operators[0].text in "+-" and not scope.folding:
             return self._joined(first, node, scope)
         result = as_number(first, node.operands[0].span)
@@ -186,11 +198,22 @@ class Evaluator:
             result = checked(_ARITHMETIC[sign.text](result, number), node.span)
         return result
 
+    def _amounts(self, node: syntax.Amounts, scope: Scope) -> Amounts:
+        for name in node.names:
+            self.names.members(name.text)
+        kind = kind_of_amounts(self.model, node.names)
+        members = self.names.all_of(kind, node.span)
+        self.spend(len(members), node.span, scope)
+        given = {name.text: self.number(value, scope) for name, value in zip(node.names, node.values, strict=True)}
+        return Amounts(kind, (given.get(member.name, 0) for member in members))
+
     def _joined(self, first: Items, node: syntax.Arithmetic, scope: Scope) -> Items:
         self.spend(len(first), node.span, scope)
         items: list[Constant] = list(first)
         for sign, operand in zip(node.operators, node.operands[1:], strict=True):
             other = self.items(operand, scope, kind_of(items[0]) if items else None)
+            if isinstance(other, Amounts):
+                raise _in_play_only(node.span)
             self.spend(len(other) * (len(items) + 1 if sign.text == "-" else 1), operand.span, scope)
             uniform([*items[:1], *other], operand.span)
             for item in other:
@@ -222,6 +245,8 @@ class Evaluator:
                 rank = as_number if scope.folding else as_rank
                 holds = _ORDER[sign.text](rank(left, before.span), rank(right, operand.span))
             else:
+                if isinstance(left, Amounts) or isinstance(right, Amounts):
+                    raise _in_play_only(node.span)
                 if isinstance(left, tuple | range):
                     if scope.folding:
                         raise Problem
@@ -246,6 +271,12 @@ class Evaluator:
 
     def _index(self, node: syntax.Index, scope: Scope) -> Constant:
         owner = self.value(node.owner, scope)
+        if isinstance(owner, Amounts):
+            index = node.indices[-1]
+            member = self.value(index, scope, owner.kind)
+            if len(node.indices) > 1 or not isinstance(member, Member) or member.kind is not owner.kind:
+                raise mismatch(index.span, f"one member of `{owner.kind.name}`", member)
+            return owner[member.number - 1]
         at = [self.number(index, scope) for index in node.indices]
         if isinstance(owner, Member) and owner.kind is self.model.board:
             board = self.board(owner, node.owner.span)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from rulekit.diagnostics import Span
 from rulekit.ir.types import Kind, Scalar
-from rulekit.language.syntax import Block, Signature
+from rulekit.language.syntax import Block, Parameter, Signature
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +59,8 @@ class Code:
     variables: dict[str, Constant] = field(default_factory=dict)
     part: PartCopy | None = None
     base: "Code | None" = None
+    # Of an attribute or an ability, as its key names them.
+    parameters: tuple[Parameter, ...] = ()
 
 
 @dataclass(eq=False)
@@ -70,6 +72,15 @@ class Attribute:
     span: Span | None
     values: dict[int, Constant | Code] = field(default_factory=dict)
     spans: dict[int, Span] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Ability:
+    """What the members of one kind do at one moment of an event."""
+
+    timing: str  # "before", "after" or "modify"
+    kind: Kind
+    attribute: Attribute
 
 
 @dataclass(eq=False)
@@ -184,6 +195,7 @@ class End:
     rank: tuple[Code, ...] = ()
     payoff: Payoff | None = None
     estimate: Code | None = None
+    score: dict[str, Code] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -224,6 +236,10 @@ class Model:
     # The same by the kind that has them, if any, and name. It holds the built-in `out` of each player too.
     state: dict[tuple[Kind | None, str], Variable] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)
+    # By the name of the function, phase or attribute that they listen for.
+    abilities: dict[str, list[Ability]] = field(default_factory=dict)
+    # The cards whose abilities work in each zone.
+    active: dict[Variable, set[int]] = field(default_factory=dict)
     setup: Code | None = None
     phases: list[Phase] = field(default_factory=list)
     flow: Code | None = None

@@ -81,7 +81,10 @@ class Reader:
         if isinstance(node, Scalar):
             return parse_expression(node)
         if isinstance(node, Mapping):
-            raise Problem.at(node.span, "E404", "this must be a value, not keys with values", "Write a value or list.")
+            if not node.entries:
+                return syntax.List(node.span, ())
+            names = tuple(syntax.Name(entry.key.span, name) for name, entry in node.entries.items())
+            return syntax.Amounts(node.span, names, tuple(self.expression(one.value) for one in node.entries.values()))
         if node not in self._lists:
             items = []
             for item in node.items:
@@ -92,7 +95,7 @@ class Reader:
             raise Problem
         return self._lists[node]
 
-    def code(self, node: Node, scope: Scope | None = None) -> Code:
+    def code(self, node: Node, scope: Scope | None = None, parameters: tuple[syntax.Parameter, ...] = ()) -> Code:
         if node not in self._bodies:
             self._bodies[node] = (syntax.Broken(node.span),)
             with self.reporter.recovering():
@@ -102,8 +105,8 @@ class Reader:
                     self._bodies[node] = (syntax.Evaluate(node.span, self.expression(node)),)
         scope = scope or Scope()
         text = node.text if isinstance(node, Scalar) else node.span.text
-        base = self.code(node.replaces, scope) if isinstance(node, Scalar) and node.replaces else None
-        return Code(self._bodies[node], node.span, text, scope.variables, scope.part, base)
+        base = self.code(node.replaces, scope, parameters) if isinstance(node, Scalar) and node.replaces else None
+        return Code(self._bodies[node], node.span, text, scope.variables, scope.part, base, parameters)
 
     def value(self, node: Node, scope: Scope | None = None, expect: Kind | None = None) -> Value:
         return self.evaluator.value(self.expression(node), scope or Scope(), expect)

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator
 
 from rulekit.diagnostics import Problem, Span
 from rulekit.document.nodes import Entry, Mapping, Node, Scalar
+from rulekit.document.scalars import part
 from rulekit.ir.types import Kind
+from rulekit.language import parse_signature, syntax
 from rulekit.model import limits
 from rulekit.model.data import Constant, Member
 from rulekit.model.fields import PROSE, Reader, child, declarations, entries, prose
@@ -120,7 +122,8 @@ class Family:
                     with self.reader.reporter.recovering():
                         self.reader.code(entry.value)
                         try:
-                            check_name(name, entry.key.span)
+                            check_name(name.rpartition(" ")[2], entry.key.span)
+                            _parameters(entry.key)
                         except Problem:
                             self.reader.model.broken.add(name)
                             raise
@@ -137,7 +140,8 @@ class Family:
         for name, entry in self._attributes(body):
             attribute = reader.attributes.declare(self.kind, name)
             if member.number not in attribute.values:
-                reader.attributes.write(attribute, member, reader.code(entry.value, scope))
+                code = reader.code(entry.value, scope, _parameters(entry.key))
+                reader.attributes.write(attribute, member, code)
             elif not fallback:
                 hint = "The member has it already, from a `for`, a part or another entry. Keep one of them."
                 with reader.reporter.recovering():
@@ -159,6 +163,14 @@ class Family:
             self.give_each(made, each)
             found += [(member, scope, body) for member, scope in made]
         return found
+
+
+def _parameters(key: Scalar) -> tuple[syntax.Parameter, ...]:
+    """Those in a key such as `on_death(victim)` or `before hurt(target, amount)`."""
+    if "(" not in key.text:
+        return ()
+    start = key.text.partition("(")[0].rstrip().rfind(" ") + 1
+    return parse_signature(part(key, start, len(key.text)) if start else key).parameters
 
 
 def _short(name: str, span: Span) -> str:

@@ -77,6 +77,7 @@ def _do(reader: Reader, key: Scalar, body: Mapping) -> Code:
 def _end(reader: Reader, node: Node | None) -> End:
     end = End(_optional(reader, node, "when"), _optional(reader, node, "eligible"))
     end.estimate = _optional(reader, node, "estimate")
+    end.score = {name: reader.code(entry.value) for name, entry in entries(child(node, "score")).items()}
     if rank := child(node, "rank"):
         end.rank = tuple(map(reader.code, rank.items if isinstance(rank, Sequence) else [rank]))
     payoff = child(node, "payoff")

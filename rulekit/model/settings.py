@@ -135,7 +135,11 @@ def _param(reader: Reader, name: str, key: Scalar, body: Mapping, wanted: Settin
     if options := body.get("one_of"):
         for bound in ("min", "max"):
             reader.misplaced(body, bound, f"a param with `one_of` takes no `{bound}`")
-        values = tuple(kind.members) if kind else _options(reader, options)
+        members = () if kind else _members(reader, options)
+        kind = members[0].kind if members else kind
+        values = tuple(member.name for member in members) or (
+            tuple(kind.members) if kind else _options(reader, options)
+        )
         if not values:
             raise Problem.at(options.span, "E407", "`one_of` is empty", "List the values that the param can have.")
         default = _listed_default(reader, body.get("default"), values, kind)
@@ -147,8 +151,16 @@ def _param(reader: Reader, name: str, key: Scalar, body: Mapping, wanted: Settin
     value = default if wanted is None else _setting(name, wanted, values if listed else range(low, high + 1))
     if isinstance(value, str):
         assert kind
-        return Param(name, key.span, Member(kind, values.index(value) + 1), values, listed, prose(body, "doc"))
+        return Param(name, key.span, Member(kind, kind.members.index(value) + 1), values, listed, prose(body, "doc"))
     return Param(name, key.span, value, values, listed, prose(body, "doc"))
+
+
+def _members(reader: Reader, node: Node) -> tuple[Member, ...]:
+    """The values of `one_of: Faction`, or of another expression that gives members."""
+    items = reader.items(node, Scope())
+    if isinstance(items, range) or not items or not all(isinstance(item, Member) for item in items):
+        return ()
+    return tuple(dict.fromkeys(item for item in items if isinstance(item, Member)))
 
 
 def _options(reader: Reader, node: Node) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from math import sqrt
 from typing import Literal
 
 from rulekit.diagnostics import Problem
-from rulekit.document.nodes import Node
+from rulekit.document.nodes import Mapping, Node, Scalar
 from rulekit.model import limits
 from rulekit.model.fields import Reader
 from rulekit.model.members import suffix
@@ -77,13 +77,19 @@ def lay_out(reader: Reader, shape: Shape, node: Node, scope: Scope) -> Layout:
     def reserve(count: int) -> None:
         reader.names.reserve(reader.model.space, count, node.span)
 
-    if shape == "grid":
-        sides = reader.items(node, scope)
+    rectangle = node.get("rectangle") if isinstance(node, Mapping) else None
+    if shape == "grid" or (
+        shape == "hex" and (not isinstance(node, Scalar) or isinstance(reader.value(node, scope), tuple))
+    ):
+        sides = () if isinstance(node, Mapping) and not rectangle else reader.items(rectangle or node, scope)
+        what = "a grid" if shape == "grid" else "a rhombus or a rectangle"
         if len(sides) != 2 or isinstance(sides, range):
-            raise Problem.at(node.span, "E404", "a grid must be two numbers", "Write it as `[columns, rows]`.")
-        columns, rows = (_size(as_number(side, node.span), node, "a side of a grid") for side in sides)
+            raise Problem.at(node.span, "E404", f"{what} must be two numbers", "Write it as `[columns, rows]`.")
+        columns, rows = (_size(as_number(side, node.span), node, f"a side of {what}") for side in sides)
         reserve(columns * rows)
-        return Layout(shape, {(x, y): f"{letters(x)}{y}" for y in range(1, rows + 1) for x in range(1, columns + 1)})
+        # Each row of hexagons starts half a cell further right, which a rectangle takes back every second row.
+        shifts = {y: (y - 1) // 2 if rectangle else 0 for y in range(1, rows + 1)}
+        return Layout(shape, {(x - shifts[y], y): f"{letters(x)}{y}" for y in shifts for x in range(1, columns + 1)})
     if shape == "hex":
         rings = reader.number(node, "the number of rings", low=0, scope=scope)
         reserve(3 * rings * (rings + 1) + 1)

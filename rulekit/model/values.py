@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir.types import INT_MAX, INT_MIN, Bool, Int, Kind, Scalar
+from rulekit.model.amounts import Amounts
 from rulekit.model.data import Constant, Member, PartCopy
 
 # A range stays lazy, so that its size can be checked before anything is made of it.
@@ -39,7 +40,7 @@ def describe(value: Value) -> str:
     if isinstance(value, Member):
         return f"`{value.name}`, a member of `{value.kind.name}`"
     if isinstance(value, tuple | range):
-        return "a list" if isinstance(value, tuple) else "a range"
+        return "amounts" if isinstance(value, Amounts) else "a list" if isinstance(value, tuple) else "a range"
     return f"the number {value}" if type(value) is int else f"`{str(value).lower()}`"
 
 
@@ -108,7 +109,7 @@ def uniform(items: list[Constant], span: Span) -> tuple[Constant, ...]:
 def blank(sample: Constant) -> Constant:
     """What a member has that leaves out an attribute of this type."""
     if isinstance(sample, tuple):
-        return ()
+        return Amounts(sample.kind, [0] * len(sample)) if isinstance(sample, Amounts) else ()
     return False if isinstance(sample, bool) else 0 if isinstance(sample, int) else None
 
 

@@ -8,6 +8,7 @@ from rulekit.engine.phrases import word
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import Sight
 from rulekit.ir.types import Kind
+from rulekit.model.amounts import Amounts
 from rulekit.model.data import Attribute, Code, Constant, Member, Model
 from rulekit.model.fields import entries, prose
 
@@ -43,6 +44,8 @@ def written(model: Model, kind: Kind) -> list[Attribute]:
 
 
 def said(value: Constant | Code) -> str:
+    if isinstance(value, Amounts):
+        return ", ".join(f"{amount} {word(value.kind, member)}" for member, amount in value.stated().items())
     if isinstance(value, tuple):
         return ", ".join(map(said, value))
     if isinstance(value, Code):

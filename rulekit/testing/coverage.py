@@ -83,7 +83,15 @@ def _rules_of_play(model: Model) -> Iterator[Code]:
         named.setdefault(attribute.name, []).extend(
             code for code in attribute.values.values() if isinstance(code, Code)
         )
-    roots = [model.setup, model.flow, end.when, end.eligible, *end.rank, end.payoff.value if end.payoff else None]
+    roots = [
+        model.setup,
+        model.flow,
+        end.when,
+        end.eligible,
+        *end.rank,
+        *end.score.values(),
+        end.payoff.value if end.payoff else None,
+    ]
     roots += [code for phase in model.phases for code in (phase.when, phase.do)]
     roots += [*model.metrics.values(), *named.get("effect", ())]
     unplayed = [end.estimate, *model.invariants.values()]

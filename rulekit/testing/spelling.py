@@ -46,7 +46,9 @@ class _Checker:
         model, self.program = rules.model, rules.program
         self.seats = model.player.members
         # A verb that this setting cuts off can still be `refused`.
-        self.verbs = Resolved(model, BUILT_INS).survey.verbs
+        self.verbs = dict.fromkeys(
+            [*Resolved(model, BUILT_INS).survey.verbs, *(verb.name for verb in self.program.verbs)]
+        )
         self.members = dict.fromkeys(name for kind in model.kinds.values() for name in kind.members)
 
     def step(self, step: Step) -> None:

@@ -326,7 +326,6 @@ def test_metrics_by_seat():
     ("text", "words"),
     [
         (game(EARN, "players: 3-6\n"), "`3..6`"),
-        (game(EARN, "kinds: {K: {hut: {cost: {wood: 2}}}}\n"), "`[wood, wood, stone]`"),
         (game(EARN, "functions:\n  near(s): [max(s, d) for d in 1..3]\n"), "with its brackets"),
         (game(GOLD, "turn: pass\nend:\n  rank: [abs(me.gold), me.stock[food]]\n"), '`"me.stock[food]"`'),
         (game("extends: hugo\nturn: |\n  pass\n"), "`witch`"),

@@ -9,7 +9,7 @@ from corpus.conformance import check
 from support import ROOT
 
 from rulekit.compiler.builtins import BUILT_INS
-from rulekit.compiler.lower.names import BUILT_IN_VALUES
+from rulekit.compiler.resolve import BUILT_IN_VALUES
 from rulekit.document import Files
 from rulekit.engine.rules import Rules, Setting
 from rulekit.language.words import KEYWORDS, SOFT_KEYWORDS

@@ -126,8 +126,6 @@ IN_BLOCKS = [
     ('say "a ⟦{}⟧"', "E112", "empty"),
     ('say "a⟦\\n⟧"', "E112", "another `say`"),
     ('say "{seat ⟦#⟧1}"', "E112", "comment"),
-    ("a = me.hand.⟦count⟧()", "E113", "`count(me.hand)`"),
-    ("a = f(b).c.⟦count⟧()", "E113", "`count(...)`"),
     ("a = [b for b in c ⟦if⟧ b]", "E114", "`where`"),
     ("for a in b ⟦if⟧ a:\n  f", "E114", "`where`"),
     ("choose lay(a in b) ⟦if⟧ a", "E114", "`where`"),

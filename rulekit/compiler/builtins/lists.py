@@ -1,16 +1,19 @@
 """Built-ins that pick from lists, or make new ones."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from math import comb
 
 from rulekit.compiler.builtins.registry import Arguments, a_list, an_item, built_in
 from rulekit.compiler.cards import knowledge, zones
-from rulekit.compiler.lower import convert, sequences
+from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import Item, Items, Num, Stream, Value, Visit, Zone
+from rulekit.compiler.resolve.types import AmountsOf, Type
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, Local, Storage, binary, within
 from rulekit.ir.types import INT_MAX, INT_MIN, Kind
+from rulekit.model.data import Model
 
 
 def _pick(cx: Context, args: Arguments, name: str) -> Num:
@@ -95,17 +98,28 @@ def distinct(cx: Context, args: Arguments) -> Value:
     return result.done(distinct=True)
 
 
-@built_in("subsets", "items size=", gives=a_list(a_list(an_item)))
+def _picked(model: Model, given: Mapping[str, Type]) -> Type:
+    items = given.get("items")
+    return items.kind if isinstance(items, AmountsOf) else an_item(model, given)
+
+
+@built_in("subsets", "items size=", gives=a_list(a_list(_picked)))
 def subsets(cx: Context, args: Arguments) -> Value:
     """Each unordered pick of the items once, as a sorted list. `size` is a number or a range; by default any."""
-    items = sequences.copy(cx, args["items"].value, args["items"].span)
+    source = args["items"].value
+    if isinstance(source, Items) and source.axis:
+        source = amounts.spelt_out(cx, source, _sizes(cx, args, INT_MAX)[1])
+    items = sequences.copy(cx, source, args["items"].span)
     sequences.sort(cx, items)
-    fewest: Expr = FALSE
-    most: Expr = Const(items.capacity)
-    if size := args.get("size"):
-        fewest, most = getattr(size.value, "ends", None) or (cx.keep(args.number("size")),) * 2
+    fewest, most = _sizes(cx, args, items.capacity)
     most = cx.keep(binary("min", most, items.capacity))
-    return Stream(lambda visit: _each_subset(cx, items, fewest, most, visit), stable=True)
+    return Stream(lambda visit: _each_subset(cx, items, fewest, most, visit), stable=True, pool=(items, fewest, most))
+
+
+def _sizes(cx: Context, args: Arguments, room: int) -> tuple[Expr, Expr]:
+    if size := args.get("size"):
+        return getattr(size.value, "ends", None) or (cx.keep(args.number("size")),) * 2
+    return FALSE, Const(room)
 
 
 def _each_subset(cx: Context, items: Items, fewest: Expr, most: Expr, visit: Visit) -> None:

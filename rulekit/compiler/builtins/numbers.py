@@ -1,9 +1,10 @@
 """Built-ins that make one number or truth value out of many."""
 
 from rulekit.compiler.builtins.registry import Arguments, always, built_in
-from rulekit.compiler.lower import convert, operators, sequences
+from rulekit.compiler.lower import convert, operators, scores, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import BOOL, INT, Item, Items, Num, Value, Visit, Zone
+from rulekit.diagnostics import Problem
 from rulekit.ir.expressions import FALSE, Expr, binary, select, within
 from rulekit.ir.types import INT_MAX, INT_MIN
 
@@ -117,3 +118,12 @@ def abs_(cx: Context, args: Arguments) -> Value:
     number = cx.simple(args.number("number"))
     size = binary("max", number, FALSE - number)
     return Num(operators.checked(cx, within(size, 0, size.high), args.span), INT)
+
+
+@built_in("score", "player", gives=always(INT))
+def score(cx: Context, args: Arguments) -> Value:
+    """A player's points now: the sum of the categories under `end.score`."""
+    if not cx.model.end.score:
+        hint = "Name the categories under `end: score:`, or declare a function `score` of your own."
+        raise Problem.at(args.span, "E204", "unknown function `score`: the game has no `end.score`", hint)
+    return Num(scores.total(cx, args.member("player", cx.model.player), args.span), INT)

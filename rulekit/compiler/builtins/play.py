@@ -66,6 +66,10 @@ def disclose(cx: Context, operand: Operand, level: Level) -> None:
 def _announce(cx: Context, shown: Operand, audience: Expr) -> None:
     """Tells what is shown, and whose it is. Players never get to read code."""
     value, span = shown.value, shown.span
+    if isinstance(value, Items) and value.axis:
+        text, amounts = narration.spoken(cx, value, span)
+        narration.tell(cx, "show", span, text, audience, amounts)
+        return
     home = value if isinstance(value, Zone) else value.place if isinstance(value, Num | Items) else None
     name: str | None = None
     parts: list[tuple[Value, Span]] = []

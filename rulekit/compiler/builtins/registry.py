@@ -22,6 +22,8 @@ class Arguments(dict[str, Operand]):
     def __init__(self, cx: Context, span: Span) -> None:
         self.cx, self.span = cx, span
         self.rest: list[Operand] = []
+        # For a lazy built-in, the arguments as they are written.
+        self.nodes: dict[str, syntax.Expression] = {}
 
     def number(self, name: str) -> Expr:
         return convert.typed(self.cx, self[name].value, INT, self[name].span).expr
@@ -44,6 +46,9 @@ Lowering = Callable[[Context, Arguments], Value]
 @dataclass(frozen=True)
 class BuiltIn(Signature):
     lower: Lowering
+    # Whether it lowers its arguments itself, and whether `after` can undo what it does.
+    lazy: bool = False
+    undoable: bool = False
 
 
 # The type of a result, from the types of the arguments by name.
@@ -70,9 +75,13 @@ def a_list(of: Gives) -> Gives:
 BUILT_INS: dict[str, BuiltIn] = {}
 
 
-def built_in(name: str, parameters: str, acts: bool = False, gives: Gives = an_item) -> Callable[[Lowering], Lowering]:
+def built_in(
+    name: str, parameters: str, acts: bool = False, gives: Gives = an_item, lazy: bool = False, undoable: bool = False
+) -> Callable[[Lowering], Lowering]:
     def register(lower: Lowering) -> Lowering:
-        BUILT_INS[name] = BuiltIn(name, tuple(parameters.split()), lower.__doc__ or "", acts, gives, lower)
+        BUILT_INS[name] = BuiltIn(
+            name, tuple(parameters.split()), lower.__doc__ or "", acts, gives, lower, lazy, undoable
+        )
         return lower
 
     return register
@@ -81,11 +90,15 @@ def built_in(name: str, parameters: str, acts: bool = False, gives: Gives = an_i
 def call(cx: Context, function: BuiltIn, node: syntax.Call) -> Value:
     names = [name.rstrip("=") for name in function.parameters if name != "..."]
     required = sum(name in names for name in function.parameters)
-    extra = [f"#{place}" for place in range(len(node.arguments) - len(names))] if "..." in function.parameters else []
-    given = calls.arrange(node, names + extra, required, function.signature)
+    placed = function.parameters.index("...") if "..." in function.parameters else len(node.arguments)
+    extra = [f"#{place}" for place in range(len(node.arguments) - placed)]
+    given = calls.arrange(node, names[:placed] + extra + names[placed:], required, function.signature)
     if function.acts:
-        cx.act(node.function.span, f"`{function.name}`")
+        cx.act(node.function.span, f"`{function.name}`", function.undoable)
     arguments = Arguments(cx, node.span)
+    if function.lazy:
+        arguments.nodes = dict(zip(given, calls.argument_nodes(node), strict=True))
+        return function.lower(cx, arguments)
     for name, operand in zip(given, lower_all(cx, calls.argument_nodes(node), not function.acts), strict=True):
         if name in extra:
             arguments.rest.append(saved(cx, operand) if function.acts else operand)

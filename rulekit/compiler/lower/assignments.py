@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rulekit.compiler.lower import convert, expressions, names, operators, sequences, variables
+from rulekit.compiler.lower import amounts, convert, expressions, names, operators, sequences, variables
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.operands import Operand, lower_all, saved
@@ -107,7 +107,7 @@ def _new_value(cx: Context, node: syntax.Assign, old: Value | None) -> tuple[Val
 
 
 def _assign_variable(cx: Context, node: syntax.Assign, place: Place, where: Secrecy) -> None:
-    cx.act(node.target.span, f"changing `{place.variable.name}`")
+    cx.act(node.target.span, f"changing `{place.variable.name}`", undoable=True)
     if node.operator == "=":
         value, secrecy = _new_value(cx, node, None)
         variables.write(cx, place, value, node.value.span, Secrecy(where, secrecy))
@@ -123,11 +123,11 @@ def _assign_variable(cx: Context, node: syntax.Assign, place: Place, where: Secr
 def _assign_item(cx: Context, node: syntax.Assign, place: Place | Binding, index: Operand) -> None:
     items = variables.read(cx, place) if isinstance(place, Place) else place.value
     assert isinstance(items, Items)
-    at = cx.keep(variables.list_index(cx, items.length, index.value, index.span))
+    at = cx.keep(variables.list_index(cx, items.length, amounts.entry(cx, items, index), index.span))
     value, secrecy = _new_value(cx, node, None if node.operator == "=" else Num(items.at(at), items.type))
     secrecy = Secrecy(secrecy, index.secrecy, cx.control)
     if isinstance(place, Place):
-        cx.act(node.target.span, f"changing `{place.variable.name}`")
+        cx.act(node.target.span, f"changing `{place.variable.name}`", undoable=True)
         determinization.record_change(cx, place, node.span, secrecy)
         type, name = place.slots.type, place.variable.name
     else:
@@ -150,6 +150,9 @@ def _assign_local(cx: Context, node: syntax.Assign, name: syntax.Name, binding: 
         binding.secrecy.follow(source)
     held, span = binding.value, node.value.span
     if isinstance(held, Items):
+        value = amounts.over(cx, held.axis, value, span) if held.axis else value
+        if not held.axis and amounts.axis_of(value):
+            raise convert.mismatch(span, "a list", value, "Start the local as amounts, such as `{wood: 0}`.")
         _refill(cx, name, binding, held, sequences.copy(cx, value, span))
         return
     assert isinstance(held, Num)
@@ -182,7 +185,7 @@ def _refill(cx: Context, name: syntax.Name, binding: Binding, held: Items, new: 
 
 
 def _assign_built_in(cx: Context, node: syntax.Assign, name: str) -> None:
-    cx.act(node.target.span, f"changing `{name}`")
+    cx.act(node.target.span, f"changing `{name}`", undoable=True)
     value, _ = _new_value(cx, node, None if node.operator == "=" else cx.value(node.target))
     span = node.value.span
     if name == "next_player":

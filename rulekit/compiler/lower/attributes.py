@@ -3,23 +3,26 @@
 Constant attributes become tables. Others become a function of `self`, in which members with the same code share it.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from rulekit.compiler.cards import zones
 from rulekit.compiler.lower import calls, convert, names, results, sequences, variables
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
-from rulekit.compiler.lower.operands import Operand
-from rulekit.compiler.lower.values import Ambiguous, Binding, Num, Place, Value, Void, Zone, describe
+from rulekit.compiler.lower.operands import Operand, lower_all
+from rulekit.compiler.lower.values import Ambiguous, Binding, Num, Place, Value, Void, Zone, describe, type_of
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span, did_you_mean, listing
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Const, Expr, Load, table
 from rulekit.ir.types import Kind, domain
 from rulekit.language import syntax
-from rulekit.model import symbols
+from rulekit.language.habits import list_hint
+from rulekit.model import resolve_type, symbols
+from rulekit.model.amounts import Amounts
 from rulekit.model.data import Attribute, Code, Constant
+from rulekit.model.values import blank
 
 
 def _unknown(cx: Context, name: syntax.Name, whose: str, known: list[str]) -> Problem:
@@ -38,16 +41,40 @@ def lookup(cx: Context, node: syntax.Attribute) -> Value:
         if part := symbols.of_deck(deck, name.text):
             return sequences.members(cx, part) if isinstance(part, Kind) else zones.of_game(cx, part)
         raise _unknown(cx, name, f"the deck `{deck.name}`", [*symbols.DECK_FIELDS, *deck.kind.members])
-    member = _member(cx, owner, node)
+    return of_member(cx, Operand(owner, node.owner, secrecy), node)
+
+
+def of_member(cx: Context, owner: Operand, node: syntax.Attribute) -> Value:
+    name, member = node.name, _member(cx, owner.value, node)
     assert isinstance(member.type, Kind)
-    kind = member.type
-    own = symbols.field(model, kind, name.text)
+    own = symbols.field(cx.model, member.type, name.text)
     if own is None:
-        raise _unknown(cx, name, describe(member), symbols.fields(model, kind))
+        if node.call and name.text in (*cx.model.functions, *cx.resolved.built_ins):
+            hint = f"Write `{name.text}({convert.quote(node.owner.span)}{', ...' * bool(node.arguments)})`."
+            raise Problem.at(name.span, "E203", f"`{name.text}` is a function, and follows no dot", hint)
+        raise _unknown(cx, name, describe(member), symbols.fields(cx.model, member.type))
     present = convert.present(cx, member, node.owner.span)
-    if isinstance(own, Attribute):
-        return evaluate(cx, own, Operand(Num(present, kind), node.owner, secrecy), name.span)
-    return variables.place(cx, own, present)
+    if not isinstance(own, Attribute):
+        if node.call:
+            hint = "Leave the brackets out. An entry of a variable with a `per` stands in square ones."
+            raise Problem.at(name.span, "E302", f"`{name.text}` is a variable, and takes no values", hint)
+        return variables.place(cx, own, present)
+    subject = replace(owner, value=Num(cx.keep(present) if node.arguments else present, member.type))
+    return evaluate(cx, own, subject, name.span, _arguments(cx, own, node))
+
+
+def _arguments(cx: Context, attribute: Attribute, node: syntax.Attribute) -> list[Operand]:
+    """Members may name the parameters as they like, so arguments go by their order."""
+    codes = (code for code in attribute.values.values() if isinstance(code, Code))
+    longest = cx.once((attribute, "parameters"), lambda: max((code.parameters for code in codes), key=len, default=()))
+    if len(node.arguments) != len(longest) or (node.call and node.call.named):
+        shown = f"{attribute.name}({', '.join(one.name.text for one in longest)})" if longest else attribute.name
+        message = f"`{attribute.name}` takes {len(longest) or 'no'} value{'s' * (len(longest) != 1)}, in order"
+        raise Problem.at(node.name.span, "E302", message, f"It is written `{convert.quote(node.owner.span)}.{shown}`.")
+    unused = cx.unused
+    found = lower_all(cx, node.arguments, passing_on=False)
+    cx.unused = unused
+    return found
 
 
 def _member(cx: Context, owner: Value, node: syntax.Attribute) -> Num:
@@ -67,10 +94,15 @@ def _member(cx: Context, owner: Value, node: syntax.Attribute) -> Num:
     hint = "Only members have attributes: players, spaces, cards and the like."
     if isinstance(owner, Zone) or not isinstance(owner, Num | Place):
         hint = "Use `len(...)` for its size, `top(...)` for the top of a pile, or loop over it."
+    if node.call and text in (*cx.model.functions, *cx.resolved.built_ins):
+        hint = f"Write `{text}({convert.quote(node.owner.span)}{', ...' * bool(node.arguments)})`."
+    hint = list_hint(text, convert.quote(node.owner.span)) or hint
     raise Problem.at(node.name.span, "E203", f"{describe(owner)} has no `{text}`", hint)
 
 
-def evaluate(cx: Context, attribute: Attribute, subject: Operand, span: Span) -> Value:
+def evaluate(
+    cx: Context, attribute: Attribute, subject: Operand, span: Span, arguments: Sequence[Operand] = ()
+) -> Value:
     """An attribute of a member that is not `none`."""
     member = subject.value
     assert isinstance(member, Num) and isinstance(member.type, Kind)
@@ -79,18 +111,19 @@ def evaluate(cx: Context, attribute: Attribute, subject: Operand, span: Span) ->
     if not groups:
         return _constant(cx, attribute, kind, attribute.values, member.expr, span)
     if len(groups) == 1 and len(groups[0]) == len(kind.members):
-        return _run(cx, attribute, groups[0], subject, span)
+        return _run(cx, attribute, groups[0], subject, span, arguments)
     if isinstance(member.expr, Const) and isinstance(attribute.values.get(member.expr.value), Code):
-        return _run(cx, attribute, [member.expr.value], subject, span)
+        return _run(cx, attribute, [member.expr.value], subject, span, arguments)
     unused = cx.unused is span
+    given = tuple(type_of(cx.model, argument.value) for argument in arguments)
     callee = calls.Callee(
         (attribute, unused),
         attribute.name,
-        ["self"],
-        lambda: _dispatch(cx, attribute, kind, groups, span, unused),
-        result=lambda: cx.resolved.type_of_attribute(attribute, kind),
+        ["self", *map(str, range(len(arguments)))],
+        lambda: _dispatch(cx, attribute, kind, groups, span, unused, len(arguments)),
+        result=lambda: cx.resolved.type_of_attribute(attribute, kind, given),
     )
-    return calls.invoke(cx, callee, [subject], span)
+    return calls.invoke(cx, callee, [subject, *arguments], span)
 
 
 def _groups(attribute: Attribute) -> list[list[int]]:
@@ -116,7 +149,16 @@ def _constant(
             type = convert.constant_type(list(given.values()), [places[number] for number in given])
             numbers = [convert.stored(given.get(number)) for number in domain(kind)]
             return Num(Load(table(numbers[:1] + numbers), Const(0), 0, 0), type)
-        rows = [given.get(number, ()) for number in range(len(kind.members) + 1)]
+        sample = next((row for row in lists if isinstance(row, Amounts)), None)
+        if sample:
+            for number, row in given.items():
+                if row != () and not (isinstance(row, Amounts) and row.kind is sample.kind):
+                    message = f"this must be amounts of `{sample.kind.name}`, as for the other members"
+                    raise Problem.at(places[number], "E301", message, "For none at all, write `{}`.")
+        rows = [
+            given.get(number) or blank(sample) if sample else given.get(number, ())
+            for number in range(len(kind.members) + 1)
+        ]
         rows[0] = rows[1]
         if not any(isinstance(item, tuple) for row in lists for item in row):
             return convert.ListTable(rows, places)
@@ -133,12 +175,14 @@ def _constant(
         assert isinstance(made.expr, Load)
         return Num(made.expr.array[at], made.type)
     if isinstance(made, convert.ListTable):
-        return made.row(cx.simple(at))
+        return replace(made.row(cx.simple(at)), axis=made.axis)
     lists, starts, lengths = made
     return convert.rows(cx, table(starts)[at], table(lengths)[at], lists)
 
 
-def _run(cx: Context, attribute: Attribute, group: list[int], subject: Operand, span: Span) -> Value:
+def _run(
+    cx: Context, attribute: Attribute, group: list[int], subject: Operand, span: Span, arguments: Sequence[Operand]
+) -> Value:
     """The code that a group of members share. The variables of their `for` are looked up by `self`."""
     codes = {number: code for number in group if isinstance(code := attribute.values[number], Code)}
     code, member = codes[group[0]], subject.value
@@ -157,14 +201,25 @@ def _run(cx: Context, attribute: Attribute, group: list[int], subject: Operand, 
 
     if len(group) == 1:
         subject = replace(subject, value=Num(Const(group[0]), kind))
-    return calls.run(cx, calls.Source(key, attribute.name, code, ("self",), prepare=prepare), [subject], span)
+    given = {"self": subject}
+    for parameter, argument in zip(code.parameters, arguments, strict=False):
+        name = parameter.name.text
+        if parameter.type and not isinstance(argument.value, Zone):
+            argument = calls.declared(cx, argument, name, resolve_type(parameter.type, cx.model))
+        given[name] = argument
+    return calls.run(
+        cx, calls.Source(key, attribute.name, code, list(given), prepare=prepare), list(given.values()), span
+    )
 
 
-def _dispatch(cx: Context, attribute: Attribute, kind: Kind, groups: list[list[int]], span: Span, unused: bool) -> None:
+def _dispatch(
+    cx: Context, attribute: Attribute, kind: Kind, groups: list[list[int]], span: Span, unused: bool, count: int
+) -> None:
     """The body of an attribute whose members differ in their code."""
     own = cx.scope.names["self"]
     assert isinstance(own.value, Num)
     subject = Operand(own.value, syntax.Name(span, "self"), Secrecy(own.secrecy))
+    arguments = [calls.parameter(cx, str(place), span) for place in range(count)]
     place = {number: index for index, group in enumerate(groups) for number in group}
     which = cx.keep(table(place.get(number, len(groups)) for number in range(len(kind.members) + 1))[own.value.expr])
     cx.routine.secrecy.follow(own.secrecy)
@@ -181,7 +236,7 @@ def _dispatch(cx: Context, attribute: Attribute, kind: Kind, groups: list[list[i
             assert isinstance(code, Code)
             cx.cover(code.span)
             cx.unused, effects = span if unused else None, cx.effects
-            value = _run(cx, attribute, groups[first], subject, span)
+            value = _run(cx, attribute, groups[first], subject, span, arguments)
             if isinstance(value, Void) or (unused and cx.effects != effects):
                 cx.add(ir.Return(Const(0)))
             elif unused:

@@ -100,7 +100,7 @@ def call(cx: Context, function: Function, node: syntax.Call, into: Collector | N
     arguments = _arguments(cx, source, node)
     for place, name in enumerate(names):
         if name in types:
-            arguments[place] = _declared(cx, arguments[place], name, types[name])
+            arguments[place] = declared(cx, arguments[place], name, types[name])
     return run(cx, source, arguments, node.span, into)
 
 
@@ -111,11 +111,16 @@ def _arguments(cx: Context, source: Source, node: syntax.Call) -> list[Operand]:
     return [by_name[name] for name in names]
 
 
-def _declared(cx: Context, argument: Operand, name: str, type: Scalar) -> Operand:
+def declared(cx: Context, argument: Operand, name: str, type: Scalar) -> Operand:
     if isinstance(argument.value, Zone) and argument.value.kind is type:
         return argument
     found = convert.typed(cx, argument.value, type, argument.span)
     return replace(argument, value=replace(found, expr=convert.fitted(cx, found.expr, type, argument.span, name)))
+
+
+def parameter(cx: Context, name: str, span: Span) -> Operand:
+    """A parameter of the function being written, to pass on."""
+    return lower_all(cx, [syntax.Name(span, name)], passing_on=False)[0]
 
 
 def call_span(node: syntax.Expression) -> Span:
@@ -203,7 +208,7 @@ def _inline(cx: Context, source: Source, lone: syntax.Expression, arguments: lis
             source.prepare()
         value = _lower_lone(cx, source.code, lone, span)
     if source.result:
-        return _declared(cx, Operand(value, lone, Secrecy()), source.name, source.result).value
+        return declared(cx, Operand(value, lone, Secrecy()), source.name, source.result).value
     return value
 
 
@@ -232,7 +237,8 @@ def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, in
     ]
     arguments, shapes = [found for found, _ in passed], tuple(shape for _, shape in passed)
     pure = cx.scope.pure or (("a function that yields", span) if is_set else None)
-    key = (callee.key, shapes, bool(pure), cx.routine.part, collector)
+    trial = cx.scope.trial and not is_set
+    key = (callee.key, shapes, bool(pure), trial, cx.routine.part, collector)
     routine: Routine | None = cx.made(key)
     if routine is None:
         if len(opened) > MOST_CALLS:
@@ -242,7 +248,7 @@ def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, in
             )
         versions[callee.key] += 1
         function = ir.Function([], code.span if code else span)
-        fresh = Routine(function, callee.name, cx.routine.part, assigned=assigned, collector=collector)
+        fresh = Routine(function, callee.name, cx.routine.part, assigned=assigned, collector=collector, trial=trial)
         _consult(cx, fresh, callee, arguments)
         routine = cx.once(key, lambda: fresh)
         opened.append(callee.key)
@@ -287,7 +293,7 @@ def _enter(
             passed.append(value.length)
         elif shape.form != "me":
             passed.append(value.instance if isinstance(value, Zone) else convert.scalar(value, argument.span).expr)
-    if routine.acts or not (routine.finished or cx.scope.pure):
+    if routine.acts or not (routine.finished or (cx.scope.pure and not cx.scope.trial)):
         cx.effects += 1
         cx.moves += 1
         cx.routine.acts = True

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import zip_longest
 
 from rulekit.compiler.cards import knowledge
-from rulekit.compiler.lower import assignments, convert, endings, operators, sequences, verbs
+from rulekit.compiler.lower import assignments, convert, endings, operators, sequences, strategies, verbs
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import Binding, Item, Items, Num, Redo, Stream, Zone
 from rulekit.compiler.secrets import hidden_branches, sealed
@@ -53,6 +53,7 @@ def choose(cx: Context, node: syntax.Choose) -> None:
                     _offer(cx, one)
                 one.failed = False
                 if one.verb:
+                    strategies.keep_locals(cx, one.option)
                     _give_reasons(cx, one, cx.asked[0] - 1)
     cx.has_secrets |= node.secretly and cx.model.player_count > 1
     with cx.watching(passing_on=False) as secrecy:
@@ -63,7 +64,7 @@ def choose(cx: Context, node: syntax.Choose) -> None:
     cx.add(ir.Choose(action, cx.scope.me, offers, sum(one.most for one in offered), site))
     with cx.capture() as nothing:
         if node.otherwise is None:
-            cx.add(_stuck(cx, node))
+            cx.add(stuck(cx, node))
         else:
             cx.block(node.otherwise)
     with cx.capture() as picked:
@@ -136,7 +137,7 @@ def _refuse_repeats(cx: Context, node: syntax.Choose) -> None:
                 )
 
 
-def _stuck(cx: Context, node: syntax.Choose) -> ir.Fail:
+def stuck(cx: Context, node: syntax.Choose) -> ir.Fail:
     what = " or ".join(f"`{option.verb.text}`" for option in node.options)
     hint = "Add an `else:` to the `choose`, or an action that is always possible, such as `pass`."
     reasons = "; ".join(map(_why_closed, node.options[:_MOST_REASONS]))

@@ -39,6 +39,8 @@ class Scope:
     base: Callable[[syntax.Call], Value] | None = None
     # If the code must neither pause nor change state: what it is, and where.
     pure: tuple[str, Span] | None = None
+    # Whether it is tried out by `after`: it may change variables all the same, and that is undone.
+    trial: bool = False
     # How many loops of this function the code stands in.
     loops: int = 0
     # The one-line functions that are being written in place around this code.
@@ -87,6 +89,7 @@ class Routine:
     inboxes: list[Array] = field(default_factory=list)
     # The variables and zones that it has shown to all so far.
     shown: set[Slots] = field(default_factory=set)
+    trial: bool = False
     acts: bool = False
     changes_me: bool = False
     finished: bool = False
@@ -111,7 +114,8 @@ class Context(Builder, ABC):
         self.verbs: dict[str, Verb] = {}
         self.outcomes: list[Outcomes] = []
         self.marks: dict[Span, int] = {}
-        self.counter_names = ["turns", "actions", "decisions", *self.survey.tallies, *model.metrics]
+        scores = [f"score_{name}_{player}" for name in model.end.score for player in model.player.members]
+        self.counter_names = ["turns", "actions", "decisions", *self.survey.tallies, *model.metrics, *scores]
         self.counter_names += [f"p{seat + 1}.by" for seat in range(model.player_count) if options.by]
         self.by_type: Scalar | None = None
         self.counters = self.array(Storage.BESIDE, len(self.counter_names), -(2**31), 2**31 - 1)
@@ -209,13 +213,16 @@ class Context(Builder, ABC):
         self.fail_if((value < low) | (value > high), span, code, text, hint, Num(value, INT))
         return within(value, low, high)
 
-    def act(self, span: Span, what: str) -> None:
+    def act(self, span: Span, what: str, undoable: bool = False) -> None:
         """Declares that the code here pauses or changes something, which not all code may."""
-        if self.scope.pure:
+        if self.scope.pure and not (undoable and self.scope.trial):
             place, where = self.scope.pure
             hint = "Do this beforehand, on a line of its own, and keep the result with `let` or in a variable."
             related = [] if where.source is span.source and where.start <= span.start < where.end else [where]
             message = f"{what} cannot be used in {place}, which may only look at the game"
+            if self.scope.trial:
+                message = f"{what} cannot be tried out with `after`, which only changes variables"
+                hint = "Split the move into a function that changes variables, and the rest."
             raise Problem.at(span, "E305", message, hint, *(("reached from here", at) for at in related))
         self.effects += 1
         self.routine.acts = True
@@ -279,7 +286,7 @@ class Context(Builder, ABC):
 
     def purely(self, what: str, span: Span) -> Scope:
         """An inner scope whose code may only look at the game."""
-        return replace(self.scope.child(), pure=self.scope.pure or (what, span))
+        return replace(self.scope.child(), pure=self.scope.pure or (what, span), trial=False)
 
     @contextmanager
     def watching(self, passing_on: bool = True) -> Iterator[Secrecy]:
@@ -305,7 +312,7 @@ class Context(Builder, ABC):
         """Sets the current function aside, and writes the body of another."""
         outer = dict(vars(self))
         self.code, self.routine, self.span = routine.function.body, routine, routine.function.span
-        self.scope = Scope(ChainMap(), me, pure=pure)
+        self.scope = Scope(ChainMap(), me, pure=pure, trial=routine.trial)
         self.reading, self.control = Secrecy(), Secrecy()
         self.routines[routine.function] = routine
         self.open_routines.append(routine)

@@ -23,6 +23,7 @@ from rulekit.diagnostics import Problem, Span, listing
 from rulekit.ir.expressions import FALSE, Const, Expr, Local, bare, binary, table, within
 from rulekit.ir.types import Bool, Int, Kind, Scalar, bounds
 from rulekit.language import syntax
+from rulekit.model.amounts import Amounts
 from rulekit.model.data import Constant, Member
 
 NONE = Num(FALSE, None)
@@ -167,7 +168,11 @@ def from_constant(cx: Context, constant: Constant, span: Span) -> Value:
         return Num(Const(stored(constant)), constant_type([constant], [span]))
     if constant and all(isinstance(row, tuple) for row in constant):
         return rows(cx, Const(0), Const(len(constant)), ListTable(constant, [span] * len(constant)))
-    return replace(ListTable([constant], [span]).row(FALSE), constant=constant)
+    return replace(
+        ListTable([constant], [span]).row(FALSE),
+        constant=constant,
+        axis=constant.kind if isinstance(constant, Amounts) else None,
+    )
 
 
 class ListTable:
@@ -187,6 +192,7 @@ class ListTable:
             places += [span] * len(row)
             self.distinct &= len(set(row)) == len(row)
         self.type = constant_type(flat, places)
+        self.axis = lists[0].kind if lists and isinstance(lists[0], Amounts) else None
         self._items, self._starts, self._lengths = table(map(stored, flat)), table(starts), table(lengths)
         self._width = lengths[0] if len(set(lengths)) == 1 else None
 

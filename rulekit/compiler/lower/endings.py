@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rulekit.compiler.lower import calls, convert, players, sequences
+from rulekit.compiler.lower import calls, convert, players, scores, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import BOOL, INT, Items, Num, Value
@@ -70,12 +70,14 @@ def measuring(cx: Context) -> ir.Function:
 
 def _rank(cx: Context) -> None:
     end, winners = cx.model.end, layout(cx).winners
-    if not end.rank and not end.eligible:
+    if not (end.rank or end.eligible or end.score):
         return
     with cx.capture() as loop, cx.count(1, cx.model.player_count + 1) as me:
         eligible = holds(cx, end.eligible, "end.eligible", me)
         with cx.when(eligible):
             keys = tuple(cx.keep(key) for code in end.rank for key in rank_keys(cx, code, me))
+            if end.score and not end.rank:
+                keys = (cx.keep(scores.total(cx, me, cx.model.span)),)
             best = tuple(cx.local(INT_MIN, INT_MAX) for _ in keys)
             with cx.when(winners[0].eq(0) | sequences.outranks(keys, best)):
                 cx.store(winners, 0, 0)
@@ -124,8 +126,11 @@ def _measure(cx: Context) -> None:
     for index, (name, code) in enumerate(cx.model.metrics.items(), first):
         with cx.reporter.recovering():
             cx.store(cx.counters, index, sequences.rank(look_at(cx, code, f"metrics.{name}", me), code.span))
+    seats, first = cx.model.player_count, first + len(cx.model.metrics)
+    for place, name in enumerate(cx.model.end.score):
+        with cx.reporter.recovering(), cx.count(0, seats) as seat:
+            cx.store(cx.counters, seat + (first + place * seats), scores.category(cx, name, cx.keep(seat + 1)))
     if by := cx.options.by:
-        seats = cx.model.player_count
         with cx.reporter.recovering(), cx.count(1, seats + 1) as seat:
             value = convert.scalar(look_at(cx, by, "--by", seat), by.span)
             cx.by_type = value.type or INT

@@ -1,18 +1,15 @@
 """The functions that can be called while a game is paused: see `Program.entries`."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 
-from rulekit.compiler.lower import calls, convert, endings, names, players, sequences, verbs
+from rulekit.compiler.lower import convert, endings, players, scores, sequences, strategies, verbs
 from rulekit.compiler.lower.context import Context
-from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.secrets import determinization
 from rulekit.compiler.secrets.secrecy import Secrecy
-from rulekit.diagnostics import Span, did_you_mean
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Expr, Local
 from rulekit.ir.types import INT_MAX, INT_MIN
-from rulekit.language import syntax
 from rulekit.model.data import Code
 
 
@@ -25,8 +22,14 @@ def write_all(cx: Context) -> dict[str, ir.Function]:
         secrecy = Secrecy()
         rank = _entry(cx, [player, (0, len(model.end.rank) - 1)], lambda me, place: _rank(cx, me, place, secrecy))
         found["rank" if secrecy.level is None else "secret rank"] = rank
-    for name, scores in model.strategies.items():
-        found[f"strategy {name}"] = _strategy(cx, name, scores)
+    if model.end.score:
+        hidden = Secrecy()
+        score = _entry(cx, [player, (0, len(model.end.score) - 1)], lambda me, place: _score(cx, me, place, hidden))
+        found["score" if hidden.level is None else "secret score"] = score
+        if not model.end.estimate:
+            found["estimate"] = _entry(cx, [player], lambda me: cx.add(ir.Return(scores.total(cx, me, model.span))))
+    for name in model.strategies:
+        found[f"strategy {name}"] = _strategy(cx, name)
     for number, code in enumerate(cx.options.probes):
         found[f"probe {number}"] = _probe(cx, number, code)
     found["guess"] = cx.helper(
@@ -84,29 +87,14 @@ def _probe(cx: Context, number: int, code: Code) -> ir.Function:
     return _entry(cx, [], write)
 
 
-def _strategy(cx: Context, name: str, scores: dict[str, tuple[Span, Code]]) -> ir.Function:
-    def write(me: Local, action: Local) -> None:
-        for verb, (span, code) in scores.items():
-            with cx.reporter.recovering(), cx.inside(replace(cx.purely("a strategy", code.span), me=me)):
-                _score(cx, name, verb, span, code, action)
-
-    return _entry(cx, [(1, cx.model.player_count), (0, verbs.MOST_ACTIONS)], write)
+def _strategy(cx: Context, name: str) -> ir.Function:
+    return _entry(cx, [(1, cx.model.player_count), (0, verbs.MOST_ACTIONS)], partial(strategies.write, cx, name))
 
 
-def _score(cx: Context, strategy: str, name: str, span: Span, code: Code, action: Local) -> None:
-    verb, me = cx.verbs.get(name), cx.scope.me
-    if not verb:
-        if name in cx.survey.verbs or cx.survey.broken:
-            return
-        hint = did_you_mean(name, cx.survey.verbs, "A strategy lists the verbs that `choose` offers.")
-        raise names.unknown(cx, span, "E201", f"unknown action `{name}`", hint, name)
-    with cx.when(verbs.is_verb(verb, action)), cx.watching() as secrecy:
-        arguments = [
-            Operand(verbs.decode(cx, verb, place, action, one.low, one.high), syntax.Name(span, one.name), Secrecy())
-            for place, one in enumerate(verb.arguments)
-        ]
-        source = calls.Source(code, strategy, code, [one.name for one in verb.arguments])
-        cx.add(ir.Return(sequences.rank(calls.run(cx, source, arguments, code.span), code.span)))
-    if not secrecy.known_to(me):
-        hint = "A strategy may use what is visible to all, and what `me` owns."
-        cx.reporter.report(code.span, "E309", f"the strategy `{strategy}` reads something that `me` cannot see", hint)
+def _score(cx: Context, me: Expr, place: Expr, secrecy: Secrecy) -> None:
+    """`score(player, place)` gives one category. The entry is named `secret score` if any reads a secret."""
+    with cx.watching() as read:
+        secrecy.follow(read)
+        for number, name in enumerate(cx.model.end.score):
+            with cx.when(place.eq(number)):
+                cx.add(ir.Return(scores.category(cx, name, me)))

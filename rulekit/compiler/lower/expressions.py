@@ -6,7 +6,7 @@ from typing import assert_never
 from rulekit.compiler import builtins
 from rulekit.compiler.builtins import boards
 from rulekit.compiler.cards import zones
-from rulekit.compiler.lower import attributes, calls, convert, names, operators, sequences, variables
+from rulekit.compiler.lower import amounts, attributes, calls, convert, names, operators, sequences, variables
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import lower_all
 from rulekit.compiler.lower.values import INT, Items, Num, Place, Stream, Value, Zone, describe
@@ -19,7 +19,10 @@ from rulekit.model.data import Code, Constant, Function, Member
 
 
 def lower(cx: Context, node: syntax.Expression) -> Value:
-    value = target(cx, node)
+    return read(cx, target(cx, node))
+
+
+def read(cx: Context, value: Value) -> Value:
     if isinstance(value, Place):
         return variables.read(cx, value)
     return replace(value, expr=cx.keep(value.expr)) if isinstance(value, Num) and value.expr.depth > 16 else value
@@ -58,6 +61,8 @@ def target(cx: Context, node: syntax.Expression) -> Value:
             return sequences.counting(cx, low.expr, high.expr, INT)
         case syntax.List():
             return _list(cx, node)
+        case syntax.Amounts():
+            return amounts.written(cx, node)
         case syntax.Comprehension():
             return sequences.comprehension(cx, node)
         case _:
@@ -86,6 +91,9 @@ def _index(cx: Context, node: syntax.Index) -> Value:
     value = owner.value
     if isinstance(value, Num) and value.type is cx.model.board:
         return boards.space_at(cx, owner, indices)
+    is_local = isinstance(node.owner, syntax.Name) and node.owner.text in cx.scope.names
+    if isinstance(value, Items) and value.axis and value.place and not is_local:
+        value = value.place
     for index in indices:
         if isinstance(value, Place) and value.given < len(value.variable.per):
             value = variables.index(cx, value, index.value, index.span)
@@ -93,7 +101,8 @@ def _index(cx: Context, node: syntax.Index) -> Value:
             value = value.rows[1](variables.list_index(cx, value.rows[0], index.value, index.span))
         elif isinstance(value, Items | Stream):
             items = sequences.listed(cx, value, owner.span)
-            value = Num(items.at(variables.list_index(cx, items.length, index.value, index.span)), items.type)
+            at = amounts.entry(cx, items, index)
+            value = Num(items.at(variables.list_index(cx, items.length, at, index.span)), items.type)
         elif isinstance(value, Zone) and value.slots.shape == "pile":
             value = zones.look(cx, value, cx.keep(convert.typed(cx, index.value, INT, index.span).expr), node.span)
         else:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from rulekit.compiler.cards import knowledge
 from rulekit.compiler.lower import convert, sequences
 from rulekit.compiler.lower.context import Context
-from rulekit.compiler.lower.values import INT, Items, Stream, Value, Zone
+from rulekit.compiler.lower.values import INT, Items, Num, Stream, Value, Zone
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import Expr
+from rulekit.ir.expressions import Const, Expr
 from rulekit.ir.program import Listed
-from rulekit.ir.types import Kind, Scalar
+from rulekit.ir.types import Kind, Scalar, domain
 from rulekit.language import syntax
 
 
@@ -36,24 +36,33 @@ def tell(cx: Context, kind: str, span: Span, text: str, audience: Expr, values: 
 
 
 def say(cx: Context, node: syntax.Say) -> None:
-    cx.act(node.span, "`say`")
+    cx.act(node.span, "`say`", undoable=True)
     listener = None
     with cx.inside(cx.purely("the text of `say`", node.span)):
         if node.to:
             listener = convert.present(
                 cx, convert.typed(cx, cx.value(node.to), cx.model.player, node.to.span), node.to.span
             )
-        values = []
+        text, values = "", list[tuple[Value, Span]]()
         for part in node.parts:
-            if not isinstance(part, str):
-                with cx.watching() as secrecy, cx.reporter.recovering():
-                    value = cx.value(part)
-                    values.append(
-                        (sequences.copy(cx, value, part.span) if isinstance(value, Stream | Zone) else value, part.span)
-                    )
-                _warn_of_leak(cx, secrecy, listener, part.span)
-    text = "".join(part.replace("{", "{{").replace("}", "}}") if isinstance(part, str) else "{}" for part in node.parts)
-    tell(cx, "say", node.span, text, knowledge.bit(listener) if listener else cx.everyone, values)
+            if isinstance(part, str):
+                text += part.replace("{", "{{").replace("}", "}}")
+                continue
+            with cx.watching() as secrecy, cx.reporter.recovering():
+                holes, found = spoken(cx, cx.value(part), part.span)
+                text, values = text + holes, values + found
+            _warn_of_leak(cx, secrecy, listener, part.span)
+    if not cx.scope.trial:
+        tell(cx, "say", node.span, text, knowledge.bit(listener) if listener else cx.everyone, values)
+
+
+def spoken(cx: Context, value: Value, span: Span) -> tuple[str, list[tuple[Value, Span]]]:
+    """A text with a `{}` for each part of a value, and the parts. Amounts read "2 wood, 0 stone"."""
+    if isinstance(value, Items) and value.axis:
+        members = domain(value.axis)
+        parts = [(Num(value.at(member - 1), INT), Num(Const(member), value.axis)) for member in members]
+        return ", ".join(["{} {}"] * len(members)), [(part, span) for pair in parts for part in pair]
+    return "{}", [(sequences.copy(cx, value, span) if isinstance(value, Stream | Zone) else value, span)]
 
 
 def _warn_of_leak(cx: Context, secrecy: Secrecy, listener: Expr | None, span: Span) -> None:

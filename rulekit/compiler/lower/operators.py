@@ -1,10 +1,25 @@
 """Arithmetic, comparison and logic."""
 
+from dataclasses import replace
+
 from rulekit.compiler.cards import zones
-from rulekit.compiler.lower import convert, sequences
+from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand, lower_all, saved
-from rulekit.compiler.lower.values import BOOL, INT, Ambiguous, Item, Items, Num, Stream, Value, Visit, Void, Zone
+from rulekit.compiler.lower.values import (
+    BOOL,
+    INT,
+    Ambiguous,
+    Item,
+    Items,
+    Num,
+    Stream,
+    Value,
+    Visit,
+    Void,
+    Zone,
+    describe,
+)
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, Local, binary, select, within
@@ -34,10 +49,12 @@ def arithmetic(cx: Context, node: syntax.Arithmetic) -> Value:
 
 
 def combine(cx: Context, operator: str, left: Operand, right: Operand, span: Span) -> Value:
+    if amounts.axis_of(left.value) or amounts.axis_of(right.value):
+        return amounts.combine(cx, operator, left, right, span)
     if isinstance(left.value, Items | Stream | Zone) and operator in "+-":
         if not isinstance(right.value, Items | Stream | Zone):
             raise convert.mismatch(right.span, "a list", right.value, "Put a single item in brackets: `[x]`.")
-        return (_join if operator == "+" else _without)(cx, left, right)
+        return (_join if operator == "+" else without)(cx, left, right)
     a, b = (convert.typed(cx, side.value, INT, side.span).expr for side in (left, right))
     if operator in "/%" and b.low <= 0 <= b.high:
         b = cx.simple(b)
@@ -66,7 +83,7 @@ def _as_type(items: Items, like: Items | Num) -> Items:
     return Items(items.array, items.offset, items.length, like.type, *bounds(like.type))
 
 
-def _without(cx: Context, left: Operand, right: Operand) -> Items:
+def without(cx: Context, left: Operand, right: Operand) -> Items:
     """The first list less one copy for each item of the second, which may hold items that the first does not."""
     unwanted = sequences.copy(cx, right.value, right.span)
     items = _as_type(sequences.listed(cx, left.value, left.span), unwanted)
@@ -89,7 +106,10 @@ def comparison(cx: Context, node: syntax.Comparison) -> Value:
     sides = lower_all(cx, node.operands)
     result: Expr = TRUE
     for operator, left, right in zip(node.operators, sides, sides[1:], strict=False):
-        result = result & _compare(cx, operator.text, left, right)
+        if "in" not in operator.text and (amounts.axis_of(left.value) or amounts.axis_of(right.value)):
+            result = result & amounts.compare(cx, operator, left, right)
+        else:
+            result = result & _compare(cx, operator.text, left, right)
         result = result if result.depth < 12 else cx.keep(result)
     return Num(result, BOOL)
 
@@ -191,14 +211,17 @@ def conditional(cx: Context, node: syntax.Conditional) -> Value:
     if isinstance(then, Void) and isinstance(other, Void):
         cx.branch(condition, then_code, other_code)
         return then
-    if isinstance(then, Items | Stream) or (isinstance(then, Zone) and isinstance(other, Items | Stream)):
+    is_board = isinstance(then, Num) and then.type is cx.model.board
+    if isinstance(then, Items | Stream) or ((is_board or isinstance(then, Zone)) and isinstance(other, Items | Stream)):
+        if amounts.axis_of(then) is not amounts.axis_of(other):
+            raise convert.mismatch(spans[1], describe(then), other)
         result = sequences.NewList(cx)
         for (code, value), span in zip(arms, spans, strict=True):
             with cx.capture() as filling:
                 result.extend(value, span)
             code += filling
         cx.branch(condition, then_code, other_code)
-        return result.done()
+        return replace(result.done(), axis=amounts.axis_of(then))
     if isinstance(then, Zone) and isinstance(other, Zone) and then.slots is other.slots:
         instance = _either(cx, condition, then_code, then.instance, other_code, other.instance)
         each = max(then.slots.sizes.size // cx.model.player_count, 1)

@@ -27,6 +27,7 @@ class Shape:
     capacity: int = 0
     distinct: bool = False
     secret: str = ""  # "", "mine" or "nobody"
+    axis: Kind | None = None
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def _shape(cx: Context, argument: Operand, loose: bool, declared: Scalar | None)
         return Shape("zone", value.variable, distinct=bool(value.owner and same(value.owner, me)), secret=secret)
     if isinstance(value, Items):
         low, high = bounds(value.type) if loose and value.type else (value.low, value.high)
-        return Shape("list", value.type, low, high, value.capacity, value.distinct and not loose, secret)
+        return Shape("list", value.type, low, high, value.capacity, value.distinct and not loose, secret, value.axis)
     value = convert.scalar(value, argument.span)
     if value.type is cx.model.player and same(value.expr, me) and not loose:
         return Shape("me", value.type)
@@ -73,7 +74,7 @@ def _rounded(cx: Context, argument: Operand, passing: Passing, recursive: bool) 
     if isinstance(value, Num) and value.type is INT and not passing.declared:
         low, high = ((1 << max(end, 0).bit_length()) - 1 for end in (-1 - value.expr.low, value.expr.high))
         value = Num(cx.variable(value.expr, -1 - low if value.expr.low < 0 else 0, high), INT)
-    elif isinstance(value, Items) and recursive:
+    elif isinstance(value, Items) and recursive and not value.axis:
         capacity = value.capacity
         room = cx.once((_rounded, passing.key), lambda: max(capacity, sequences.ROOM))
         text, hint = f"`{name}` would hold {{}} values, but has room for {room}", "Keep a longer list in `state`."
@@ -114,6 +115,7 @@ def bind(cx: Context, name: syntax.Name, shape: Shape, example: Value) -> None:
             box = cx.array(Storage.BESIDE, max(shape.capacity, 1), min(shape.low, 0), max(shape.high, 0))
             routine.inboxes.append(box)
             boxed = Items(box, FALSE, parameter(0, shape.capacity), example.type, shape.low, shape.high, shape.distinct)
+            boxed = replace(boxed, axis=shape.axis)
             value = sequences.growable(cx, boxed, name.span) if mutable else sequences.copy(cx, boxed, name.span)
         else:
             type = convert.scalar(example, name.span).type

@@ -53,13 +53,15 @@ def give(cx: Context, value: Value, span: Span, secrecy: Secrecy) -> None:
         items = sequences.listed(cx, value, span)
         if earlier and earlier.type and items.type and earlier.type is not items.type:
             raise Problem.at(span, "E301", "this list holds other things than the one before", "Give them one type.")
+        if earlier and earlier.axis is not items.axis:
+            raise convert.mismatch(span, describe(earlier), items, "Give the same with every `return`.")
         both = [items, *([earlier] if earlier else [])]
         box = earlier.array if earlier else cx.array(Storage.BESIDE, 1, 0, 0)
         send(cx, items, box)
         low, high = min(one.low for one in both), max(one.high for one in both)
         length = Local(0, max(one.capacity for one in both))
         type = items.type or (earlier.type if earlier else None)
-        routine.result = Items(box, FALSE, length, type, low, high, all(one.distinct for one in both))
+        routine.result = Items(box, FALSE, length, type, low, high, all(one.distinct for one in both), axis=items.axis)
         cx.add(ir.Return(items.length))
     else:
         hint = "A function of several lines gives single values, or lists. A function of one line may give a zone."

@@ -145,7 +145,9 @@ def copy(cx: Context, source: Value, span: Span) -> Items:
         result.type = source.type
     items = result.done(result.extend(source, span))
     if isinstance(source, Items):
-        return replace(items, pick=source.pick, redo=source.redo, reveal=source.reveal, place=source.place)
+        return replace(
+            items, pick=source.pick, axis=source.axis, redo=source.redo, reveal=source.reveal, place=source.place
+        )
     return items
 
 
@@ -156,7 +158,7 @@ def growable(cx: Context, source: Value, span: Span) -> Items:
     result.extend(source, span)
     result.capacity = max(result.capacity, ROOM)
     result.widen(None, *bounds(result.type or INT))
-    return result.done()
+    return replace(result.done(), axis=source.axis if isinstance(source, Items) else None)
 
 
 def listed(cx: Context, source: Value, span: Span) -> Items:

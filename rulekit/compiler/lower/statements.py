@@ -7,9 +7,9 @@ from typing import assert_never
 from rulekit.compiler.lower import (
     assignments,
     calls,
-    choices,
     convert,
     endings,
+    large_picks,
     narration,
     operators,
     results,
@@ -63,7 +63,7 @@ def _lower(cx: Context, node: syntax.Statement) -> None:
         case syntax.As():
             _as(cx, node)
         case syntax.Choose():
-            choices.choose(cx, node)
+            large_picks.choose(cx, node)
         case syntax.Say():
             narration.say(cx, node)
         case syntax.Tally():
@@ -245,10 +245,11 @@ def _repeat(cx: Context, node: syntax.Repeat) -> None:
 
 
 def _tally(cx: Context, node: syntax.Tally) -> None:
-    cx.act(node.span, "`tally`")
+    cx.act(node.span, "`tally`", undoable=True)
     index = cx.counter_names.index(node.name.text, 3)
     amount = sequences.rank(cx.value(node.amount), node.amount.span) if node.amount else TRUE
-    cx.store(cx.counters, index, operators.checked(cx, cx.counters[index] + amount, node.span))
+    if not cx.scope.trial:
+        cx.store(cx.counters, index, operators.checked(cx, cx.counters[index] + amount, node.span))
 
 
 def _return(cx: Context, node: syntax.Return) -> None:

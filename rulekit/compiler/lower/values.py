@@ -55,6 +55,8 @@ class Items:
     constant: tuple[Constant, ...] | None = None
     # Whether this is a sorted pick from `subsets`.
     pick: bool = False
+    # For amounts: the kind that has one entry for each member.
+    axis: Kind | None = None
     redo: Redo | None = None
     reveal: Callable[[Expr], None] | None = None
     place: "Place | None" = None
@@ -128,6 +130,8 @@ class Stream:
     kind: Kind | None = None  # if it is the name of a kind
     ends: tuple[Expr, Expr] | None = None  # if it is a range
     by: Span | None = None  # if it has a `by`
+    # For `subsets`: the sorted items, and how few and how many a pick takes.
+    pool: tuple[Items, Expr, Expr] | None = None
     # For a constant list of lists: how many there are, and the one at an index.
     rows: tuple[Expr, Callable[[Expr], Items]] | None = None
 
@@ -165,6 +169,8 @@ def type_of(model: Model, value: Value) -> types.Type:
     """A single value, a list or a zone, as the resolver sees it."""
     if isinstance(value, Num):
         return types.of_scalar(model, value.type) if value.type else types.Odd.NONE
+    if isinstance(value, Items) and value.axis:
+        return types.AmountsOf(value.axis)
     if isinstance(value, Items):
         return types.ListOf(value.type and types.of_scalar(model, value.type))
     return types.ZoneOf(value.variable) if isinstance(value, Zone) else None
@@ -187,6 +193,8 @@ def describe(value: Value) -> str:
             return f"a zone of `{value.kind.name}` cards"
         case Stream(kind=Kind(name=name)):
             return f"the whole kind `{name}`"
+        case Items(axis=Kind(name=name)):
+            return f"amounts of `{name}`"
         case Items() | Stream():
             return "a list"
         case Place():

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from rulekit.compiler.lower import convert, sequences
+from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import INT, Items, Num, Place, Value, Zone
 from rulekit.compiler.secrets import determinization
 from rulekit.compiler.secrets.secrecy import NOBODY, Secrecy
 from rulekit.diagnostics import Problem, Span
-from rulekit.ir.expressions import FALSE, Expr, within
+from rulekit.ir.expressions import FALSE, Const, Expr, within
 from rulekit.ir.statements import Watch
 from rulekit.ir.types import Kind, bounds, domain
 from rulekit.model.data import Variable
@@ -41,7 +41,8 @@ def index(cx: Context, outer: Place, value: Value, span: Span) -> Place:
 def read(cx: Context, found: Place) -> Value:
     """What a place holds; or the place itself, if it still needs an index."""
     variable, slots = found.variable, found.slots
-    if found.given < len(variable.per):
+    axis = amounts.axis_of(found)
+    if found.given < len(variable.per) and not axis:
         return found
     if slots.shape in ("hand", "pile"):
         return Zone(
@@ -52,6 +53,11 @@ def read(cx: Context, found: Place) -> Value:
         cx.note(found.owner if slots.visible == "owner" else NOBODY, slots)
         reveal = determinization.revealer(cx, found)
     type = convert.general(slots.type)
+    if axis:
+        count = len(axis.members)
+        return Items(
+            slots.values, found.instance * count, Const(count), type, *bounds(slots.type), axis=axis, place=found
+        )
     if slots.shape == "value":
         return Num(slots.values[found.instance], type, reveal=reveal, place=found)
     start, length = found.instance * slots.capacity, slots.sizes[found.instance]
@@ -61,6 +67,11 @@ def read(cx: Context, found: Place) -> Value:
 def write(cx: Context, found: Place, value: Value, span: Span, secrecy: Secrecy) -> None:
     """Assigns to a variable. `secrecy` is that of the value and of the choice of place."""
     variable, slots = found.variable, found.slots
+    if axis := amounts.axis_of(found):
+        entries = sequences.copy(cx, amounts.over(cx, axis, value, span), span)
+        with cx.count(1, len(axis.members) + 1) as member:
+            write(cx, index(cx, found, Num(member, axis), span), Num(entries.at(member - 1), INT), span, secrecy)
+        return
     if found.given < len(variable.per):
         hint = f"Say which one to change, as in `{variable.name}[...] = ...`."
         raise Problem.at(span, "E303", f"`{variable.name}` has a `per`, so it cannot be set as a whole", hint)
@@ -74,6 +85,8 @@ def write(cx: Context, found: Place, value: Value, span: Span, secrecy: Secrecy)
     else:
         value = sequences.copy(cx, value, span)
         _write_list(cx, replace(found, instance=instance), value, span)
+    if cx.scope.trial:
+        return
     cx.unshow(slots)
     if slots.visible == "all" and value.reveal:
         with cx.instrument(Watch.KNOWLEDGE):

@@ -18,6 +18,17 @@ from rulekit.language import syntax
 MOST_ACTIONS = 1_000_000
 
 
+class TooManyPicks(Exception):
+    """An option with `subsets` has too many actions to number, so it must be chosen part by part."""
+
+    def __init__(self, option: syntax.Option) -> None:
+        self.option = option
+
+
+def _is_too_large(verb: Verb) -> bool:
+    return any((argument.most or 0) > 1000 for argument in verb.arguments) or verb.size > MOST_ACTIONS
+
+
 def _too_many(span: Span, name: str) -> Problem:
     message = f"with `{name}`, the game has more than {MOST_ACTIONS:,} different actions, which is the limit"
     return Problem.at(span, "E531", message, "Split the choice into several smaller ones, or narrow its ranges.")
@@ -40,6 +51,8 @@ def declare(cx: Context, option: syntax.Option, values: Sequence[Num | Items]) -
     """Records one more place that offers a verb, which must agree with the earlier ones."""
     name, span = option.verb.text, option.verb.span
     arguments = [_argument(clause, value) for clause, value in zip(option.arguments, values, strict=True)]
+    if any(argument.most is not None for argument in arguments) and _is_too_large(Verb(name, span, arguments)):
+        raise TooManyPicks(option)
     verb = cx.verbs.setdefault(name, Verb(name, span, arguments))
 
     def form(argument: Argument) -> object:
@@ -53,7 +66,7 @@ def declare(cx: Context, option: syntax.Option, values: Sequence[Num | Items]) -
         raise Problem.at(span, "E306", message, "Give one of the two another verb.", ("first offered here", verb.span))
     for known, new in zip(verb.arguments, arguments, strict=True):
         known.low, known.high = min(known.low, new.low), max(known.high, new.high)
-    if any((argument.most or 0) > 1000 for argument in arguments) or verb.size > MOST_ACTIONS:
+    if verb.size > MOST_ACTIONS:
         del cx.verbs[name]
         raise _too_many(span, name)
     return verb

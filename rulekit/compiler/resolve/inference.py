@@ -7,16 +7,18 @@ function that calls itself. Those are joined with what each reading finds, and t
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from rulekit.compiler.resolve import types
 from rulekit.compiler.resolve.tree import BuiltInValue, Given, Piece, Signature, Symbol
-from rulekit.compiler.resolve.types import BOOL, INT, ListOf, Odd, TableOf, Type, ZoneOf, join
+from rulekit.compiler.resolve.types import BOOL, INT, AmountsOf, ListOf, Odd, TableOf, Type, ZoneOf, join
 from rulekit.diagnostics import Problem
 from rulekit.ir.headroom import headroom
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.model import resolve_type, symbols
+from rulekit.model.amounts import kind_of_amounts
 from rulekit.model.data import Attribute, Code, Function, Member, Model, Param, Variable
 
 # Past these, a call has no known type. The lowering refuses calls that are nested deeper.
@@ -55,7 +57,7 @@ class Inference:
         self.verbs: dict[str, dict[str, Type]] = {}
         self.changed = False
         self._versions: Counter[Piece] = Counter()
-        self._attributes: dict[Attribute, _Estimate] = {}
+        self._attributes: dict[Hashable, _Estimate] = {}
         self._unsettled: list[_Estimate] = []
         self._reading = self._depth = 0
 
@@ -110,17 +112,27 @@ class Inference:
             declared = None if isinstance(passed, ZoneOf) else self.declared(parameter.type)
             given[parameter.name.text] = declared or passed
         result = self.result(function.code, given)
+        for ability in self.model.abilities.get(signature.name.text, ()):
+            self.attribute(ability.attribute, ability.kind, tuple(given.values()))
         return result if isinstance(result, ListOf | ZoneOf) else self.declared(signature.result) or result
 
-    def attribute(self, attribute: Attribute, kind: Kind) -> Type:
+    def attribute(self, attribute: Attribute, kind: Kind, arguments: tuple[Type, ...] = ()) -> Type:
+        def given(code: Code) -> dict[str, Type]:
+            pairs = zip(code.parameters, (*arguments, *[None] * len(code.parameters)), strict=False)
+            own = {
+                one.name.text: type if isinstance(type, ZoneOf) else self.declared(one.type) or type
+                for one, type in pairs
+            }
+            return {"self": types.of_scalar(self.model, kind), **own}
+
         def read() -> Type:
-            own, values = {"self": types.of_scalar(self.model, kind)}, attribute.values.values()
+            values = attribute.values.values()
             codes = {id(value.body): value for value in values if isinstance(value, Code)}
             constants = dict.fromkeys(value for value in values if not isinstance(value, Code))
             fixed = dict.fromkeys(types.of_constant(self.model, value) for value in constants)
-            return _valued([*fixed, *(self.result(code, own) for code in codes.values())])
+            return _valued([*fixed, *(self.result(code, given(code)) for code in codes.values())])
 
-        estimate = self._attributes.setdefault(attribute, _Estimate())
+        estimate = self._attributes.setdefault((attribute, arguments), _Estimate())
         self._update(estimate, read)
         return estimate.result
 
@@ -253,6 +265,8 @@ class _Reader:
                 return BOOL if node.operator == "not" else INT
             case syntax.Arithmetic():
                 operands = self._each(*node.operands)
+                if amounts := [found for found in operands if isinstance(found, AmountsOf)]:
+                    return amounts[0]
                 if any(isinstance(found, ListOf | ZoneOf) for found in operands):
                     return types.list_of(join(*(types.item_of(model, found) for found in operands)))
                 return INT if any(operands) or node.operators[0].text not in "+-" else None
@@ -267,6 +281,11 @@ class _Reader:
                 return ListOf(INT)
             case syntax.List():
                 return types.list_of(join(*self._each(*node.items)))
+            case syntax.Amounts():
+                self._each(*node.values)
+                with suppress(Problem):
+                    return AmountsOf(kind_of_amounts(model, node.names))
+                return None
             case syntax.Comprehension():
                 for clause in node.clauses:
                     self._clause(clause)
@@ -294,7 +313,7 @@ class _Reader:
         if member := self._piece.qualified(model, node):
             fields[node.name] = [member]
             return types.of_constant(model, member)
-        owner = self._type(node.owner)
+        owner, *arguments = self._each(node.owner, *node.arguments)
         if isinstance(owner, ZoneOf) and (deck := model.decks.get(owner.variable.name)) and deck.pile is owner.variable:
             found = symbols.of_deck(deck, text)
             fields[node.name] = [found] if found else []
@@ -311,7 +330,9 @@ class _Reader:
         if len(having) != 1:
             return None
         ((kind, own),) = having.items()
-        return self._inference.attribute(own, kind) if isinstance(own, Attribute) else self._symbol(own)
+        return (
+            self._inference.attribute(own, kind, tuple(arguments)) if isinstance(own, Attribute) else self._symbol(own)
+        )
 
     def _index(self, node: syntax.Index) -> Type:
         model, (found, *_) = self._model, self._each(node.owner, *node.indices)

@@ -2,7 +2,7 @@
 
 from rulekit.compiler.resolve.resolved import Resolved
 from rulekit.compiler.resolve.tree import BuiltInValue, Given, Piece, Signature, Symbol
-from rulekit.compiler.resolve.types import DieOf, ListOf, Odd, TableOf, Type, ZoneOf
+from rulekit.compiler.resolve.types import AmountsOf, DieOf, ListOf, Odd, TableOf, Type, ZoneOf
 from rulekit.diagnostics import Span
 from rulekit.ir.types import Bool, Int, Kind
 from rulekit.language import syntax
@@ -45,6 +45,8 @@ def describe(type: Type) -> str:
             return describe(members[0].kind)
         case ListOf(item=Kind(name=name)):
             return f"a list of members of `{name}`"
+        case AmountsOf():
+            return f"amounts of `{type.kind.name}`"
         case ListOf():
             return "a list"
         case ZoneOf(variable=Variable(type=Kind(name=name))):

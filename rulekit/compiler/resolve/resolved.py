@@ -17,10 +17,11 @@ from rulekit.model.constants import Evaluator
 from rulekit.model.data import Attribute, Code, Constant, Function, Member, Model, Param, Variable
 from rulekit.model.limits import TooLarge
 from rulekit.model.names import Names
-from rulekit.model.symbols import Fixed
+from rulekit.model.symbols import Fixed, meaning
 from rulekit.model.values import Scope
 
-_SELF = {"self": Given("self", None)}
+# The names that an ability has beside its parameters.
+_SUPPLIED = {"before": ["cancel"], "modify": ["value"]}
 
 
 class NotConstant(Exception):
@@ -30,7 +31,7 @@ class NotConstant(Exception):
 class Resolved:
     def __init__(self, model: Model, built_ins: Mapping[str, Signature], extra: Iterable[Code] = ()) -> None:
         """`extra` is code that is compiled with the game, such as the checks of a scenario."""
-        self.model, self._built_ins = model, built_ins
+        self.model, self.built_ins = model, built_ins
         self._outlines: dict[int, Outline] = {}
         self._pieces: dict[Code, Piece] = {}
         self._owners: dict[Code, Function | Attribute | None] = {}
@@ -56,13 +57,15 @@ class Resolved:
         if code not in self._pieces:
             given = self._given(code) if given is None else given
             piece = self._pieces[code] = Piece(code, self.outline(code), self._owners.get(code), given)
-            piece.bind(self.model, self._built_ins)
+            piece.bind(self.model, self.built_ins)
         return self._pieces[code]
 
     def _given(self, code: Code) -> Mapping[str, Given]:
         owner = self._owners.get(code)
         if isinstance(owner, Attribute):
-            return _SELF
+            supplied = ["self", *_SUPPLIED.get(owner.name.rpartition(" ")[0], ())]
+            own = {one.name.text: Given(one.name.text, one.name.span) for one in code.parameters}
+            return {name: Given(name, None) for name in supplied} | own
         if code in self._replaced:
             return self._given(self._replaced[code])
         if owner:
@@ -70,7 +73,42 @@ class Resolved:
         else:
             options = self.survey.verbs.get(self._scored.get(code, ""), ())
             names = [clause.name for option in options[::-1] for clause in option.arguments]
+            return {name.text: Given(name.text, name.span) for name in names} | {
+                name: Given(name, None) for name in self.locals_scored_by(code)
+            }
         return {name.text: Given(name.text, name.span) for name in names}
+
+    def locals_scored_by(self, code: Code) -> list[str]:
+        """The names in a score that mean nothing else, and are locals of a rule that offers its verb."""
+        options = self.survey.verbs.get(self._scored.get(code, ""), ())
+        arguments = {clause.name.text for option in options for clause in option.arguments}
+        names: dict[str, None] = {}
+        own: Code | None = code if options else None
+        while own:
+            names.update((name.text, None) for name in self.outline(own).free if name.text not in arguments)
+            own = own.base
+        if unknown := [
+            name for name in names if name not in BUILT_IN_VALUES and not meaning(self.model, name, {}, None)
+        ]:
+            rules = [
+                one
+                for one in self._owners
+                if one not in self._scored and any(option in self.outline(one).nodes for option in options)
+            ]
+            return [
+                name
+                for name in unknown
+                if any(name in self.outline(one).declared or name in self._given(one) for one in rules)
+            ]
+        return []
+
+    @cached_property
+    def scored_locals(self) -> dict[str, list[str]]:
+        """For each verb, the locals that some strategy reads."""
+        found: dict[str, list[str]] = {}
+        for code, verb in self._scored.items():
+            found[verb] = list(dict.fromkeys([*found.get(verb, ()), *self.locals_scored_by(code)]))
+        return found
 
     @cached_property
     def _scored(self) -> dict[Code, str]:
@@ -127,8 +165,8 @@ class Resolved:
     def declared(self, type: syntax.Expression | None) -> Type:
         return self._inference.declared(type)
 
-    def type_of_attribute(self, attribute: Attribute, kind: Kind) -> Type:
-        return self._inference.settle(partial(self._inference.attribute, attribute, kind))
+    def type_of_attribute(self, attribute: Attribute, kind: Kind, arguments: tuple[Type, ...] = ()) -> Type:
+        return self._inference.settle(partial(self._inference.attribute, attribute, kind, arguments))
 
     @cached_property
     def instances(self) -> dict[Piece, list[Instance]]:
@@ -137,7 +175,7 @@ class Resolved:
         kinds = {attribute: kind for kind, own in model.attributes.items() for attribute in own.values()}
         roots = [piece for piece in self.pieces if piece.code not in self._replaced]
         for piece in roots:
-            if isinstance(piece.owner, Attribute):
+            if isinstance(piece.owner, Attribute) and not piece.code.parameters:
                 self.instance(piece.code, {"self": types.of_scalar(model, kinds[piece.owner])})
             elif not piece.owner and piece.code not in self._scored:
                 self.instance(piece.code, {})
@@ -147,6 +185,8 @@ class Resolved:
         for piece in roots:
             if isinstance(piece.owner, Function) and piece not in called:
                 inference.settle(partial(inference.call, piece.owner, {}))
+            elif isinstance(piece.owner, Attribute) and piece not in called:
+                self.type_of_attribute(piece.owner, kinds[piece.owner])
         found: dict[Piece, list[Instance]] = {piece: [] for piece in self.pieces}
         for instance in inference.instances.values():
             if instance.settled and instance.piece in found:
@@ -165,7 +205,7 @@ class Resolved:
         for instance in self.instances[piece]:
             yield from ((name, symbol) for name, symbols in instance.fields.items() for symbol in symbols)
             for call in piece.outline.calls:
-                if piece.symbols.get(call.function) is self._built_ins["play"]:
+                if piece.symbols.get(call.function) is self.built_ins["play"]:
                     zones = [instance.types.get(node) for node in (*call.arguments, *dict(call.named).values())]
                     decks = {zone.variable.type for zone in zones if isinstance(zone, ZoneOf)}
                     for deck in self.model.decks.values():
@@ -177,6 +217,7 @@ class Resolved:
     def read(self) -> set[Symbol]:
         """All that code or a declaration reads. Changing a variable is no reading, nor a function's call of itself."""
         found: set[Symbol] = set(self.model.used)
+        found.update(ability.attribute for abilities in self.model.abilities.values() for ability in abilities)
         for piece in self.pieces:
             for name, symbol in self.references(piece):
                 is_changed = isinstance(symbol, Variable) and name in piece.outline.targets
@@ -194,6 +235,11 @@ class Resolved:
                 graph.setdefault(piece.owner, []).append(piece)
             named = (symbol for _, symbol in self.references(piece))
             graph[piece] = [symbol for symbol in named if isinstance(symbol, Function | Attribute | Code)]
+        for event, abilities in self.model.abilities.items():
+            events: list[Symbol | None] = [self.model.functions.get(event)]
+            events += [own.get(event) for own in self.model.attributes.values()]
+            for symbol in filter(None, events):
+                graph.setdefault(symbol, []).extend(ability.attribute for ability in abilities)
         return graph
 
     def reach(self, *starts: Piece | Symbol) -> list[Piece]:
@@ -230,6 +276,8 @@ class Resolved:
         owner = piece.owner
         if isinstance(owner, Attribute):
             member = self._members.get(piece.code)
+            if member and " " in owner.name:
+                return f"{member.name}: {owner.name}"
             return f"{member.name}.{owner.name}" if member else owner.name
         return owner.signature.name.text if owner and owner.signature else ""
 

@@ -113,7 +113,15 @@ class Piece:
 def all_code(model: Model) -> Iterator[tuple[Code, Function | Attribute | None]]:
     """Every piece of code that the game names, with its owner. What it replaced hangs on `Code.base`."""
     end = model.end
-    loose: list[object] = [model.setup, model.flow, end.when, end.eligible, *end.rank, end.estimate]
+    loose: list[object] = [
+        model.setup,
+        model.flow,
+        end.when,
+        end.eligible,
+        *end.rank,
+        end.estimate,
+        *end.score.values(),
+    ]
     loose += [end.payoff and end.payoff.value, *model.invariants.values(), *model.metrics.values()]
     loose += [code for phase in model.phases for code in (phase.when, phase.do)]
     yield from ((code, None) for code in loose if isinstance(code, Code))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from rulekit.ir.types import Bool, Int, Kind, Scalar
+from rulekit.model.amounts import Amounts
 from rulekit.model.data import Constant, Member, Model, Variable
 from rulekit.model.symbols import Ambiguous
 
@@ -41,13 +42,18 @@ class TableOf:
 
 
 @dataclass(frozen=True, slots=True)
+class AmountsOf:
+    kind: Kind
+
+
+@dataclass(frozen=True, slots=True)
 class DieOf:
     """A member of `Die`, with the type of its faces."""
 
     face: "Type"
 
 
-Type = Scalar | Odd | Ambiguous | ListOf | ZoneOf | TableOf | DieOf | None
+Type = Scalar | Odd | Ambiguous | ListOf | ZoneOf | TableOf | AmountsOf | DieOf | None
 
 
 def general(type: Scalar | None) -> Scalar | None:
@@ -69,6 +75,8 @@ def of_scalar(model: Model, type: Scalar) -> Type:
 
 
 def of_constant(model: Model, value: Constant) -> Type:
+    if isinstance(value, Amounts):
+        return AmountsOf(value.kind)
     if isinstance(value, tuple):
         return list_of(join(*dict.fromkeys(of_constant(model, item) for item in value)))
     if isinstance(value, Member):
@@ -78,7 +86,10 @@ def of_constant(model: Model, value: Constant) -> Type:
 
 
 def of_variable(model: Model, variable: Variable, given: int = 0) -> Type:
-    if given < len(variable.per):
+    rest = variable.per[given:]
+    if len(rest) == 1 and isinstance(rest[0], Kind) and variable.shape == "value" and isinstance(variable.type, Int):
+        return AmountsOf(rest[0])
+    if rest:
         return TableOf(variable, given)
     if variable.shape in ("hand", "pile"):
         return ZoneOf(variable)
@@ -97,7 +108,7 @@ def item_of(model: Model, type: Type) -> Type:
         return type.item
     if isinstance(type, ZoneOf):
         return type.variable.type
-    return model.space if type is model.board else None
+    return INT if isinstance(type, AmountsOf) else model.space if type is model.board else None
 
 
 def is_open(type: Type) -> bool:
@@ -123,6 +134,8 @@ def _join(one: Type, other: Type) -> Type:
             case Ambiguous(members=members), Ambiguous(members=others):
                 common = [member for member in members if any(member.kind is found.kind for found in others)]
                 return Ambiguous(tuple(common)) if len(common) > 1 else common[0].kind if common else Odd.MIXED
+            case AmountsOf(), ListOf():
+                return a
             case ListOf(item=item), ListOf(item=second):
                 return ListOf(join(item, second))
             case ListOf(item=item), ZoneOf(variable=variable):

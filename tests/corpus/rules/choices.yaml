@@ -115,3 +115,63 @@ flow: |
 steps:
   - p1: answer false
   - p1 sees: {x: 2}
+---
+# A pick with too many actions to number is made part by part.
+decks: {d: {shuffled: false, cards: {c: {for: {n: 1..52}}}}}
+state: {Player: {hand: {hand: d}}}
+flow: |
+  draw(d, me.hand, count=4)
+  choose swap(cards in subsets(me.hand, 0..5))
+  say "{cards}"
+  choose:
+    meld(cards in subsets(me.hand, 2..5), p in others) where sum(c.n for c in cards) == 6:
+      expect sum(c.n for c in cards) == 6 and p == p2
+    pass
+  choose never(cards in subsets(me.hand, 5..6))
+  else: pass
+  expect len(cards) == 0
+steps:
+  - options: swap_cards c_1, swap_cards c_2, swap_cards c_3, swap_cards c_4, swap_done
+  - p1: swap_cards c_3
+  - p1 sees: {cards: "[c_3]"}
+  - p1: swap_cards c_1
+  - options: swap_cards c_2, swap_cards c_4, swap_done
+  - p1: swap_done
+  - p1 hears: [c_1 and c_3]
+  - options: meld, pass
+  - p1: meld
+  - options: meld_cards c_1, meld_cards c_2, meld_cards c_3, meld_cards c_4
+  - p1: meld_cards c_2
+  - options: meld_cards c_1, meld_cards c_3, meld_cards c_4
+  - p1: meld_cards c_4
+  - options: meld_done
+  - p1: meld_done
+  - options: meld_p p2
+---
+# A strategy reads the locals of the rule under way.
+dice: {die: 1..6}
+functions:
+  ask(stake): |
+    let faces = roll(die, count=2)
+    choose:
+      keep(n in 1..2): pass
+      pass
+flow: ask(3)
+strategies:
+  sharp: {keep: n * stake + sum(faces)}
+steps:
+  - chance: 2 5
+  - scores sharp: {keep 1: 10, keep 2: 13, pass: 0}
+---
+# A strategy reads no local that is secret, or that a choice lacks.
+state: {game: {x: {type: 0..3, visible: nobody}}}
+flow: |
+  let hidden = x
+  choose ask
+  if x == 0:
+    let extra = 1
+    choose bid
+  choose bid
+strategies:
+  peeking: {ask: hidden}  # error: E309 "cannot see"
+  lost: {bid: extra}  # error: E201 "wherever `bid` is offered"

@@ -301,3 +301,33 @@ setup: |
   base()
   expect x == 6 and prize(x) == 212
 flow: pass
+---
+# An attribute takes arguments, which each member names as it likes.
+kinds:
+  Unit:
+    ghoul:
+      on_death(victim): me.life += victim.worth
+      bonus(n 0..9): n * 2
+      worth: 2
+    troll:
+      on_death(other): me.life -= 1 if other == self else 0
+      bonus: 7
+      worth: 5
+    rock: {}
+state: {Player: {life: int}}
+flow: |
+  for unit in Unit:
+    unit.on_death(troll)
+  expect me.life == 4 and [unit.bonus(3) for unit in Unit] == [6, 7, 0] and ghoul.worth() == 2
+---
+# A call after a dot that is none.
+kinds:
+  Unit:
+    ghoul:
+      bonus(n): n
+state: {Player: {life: int}}
+functions: {heal(p): p.life += 1}
+flow: |
+  me.life = ghoul.bonus  # error: E302 "takes 1 value"
+  me.life = me.life(2)  # error: E302 "is a variable"
+  me.heal()  # error: E203 "is a function"

@@ -1,0 +1,159 @@
+"""Rules that load, and do not mean what a designer would read in them. A `§` marks where the warning stands."""
+
+import re
+
+import pytest
+from support import ROOT, game_from, rules_text
+
+from rulekit import RulesError
+from rulekit.checks import check
+from rulekit.document import Files
+
+GAME = """
+players: 2
+dice: {die: 1..6}
+decks:
+  d: {cards: {ruby: {count: 4%(ruby)s}, coal: 4}}
+state:
+  d: {wear: int}
+  Player:
+    gold: {type: int%(gold)s}
+    bid: {type: 0..3, visible: owner}
+    hand: {hand: d, visible: owner}
+    down: {hand: d, visible: owner}
+turn: |
+  %(turn)s
+end: {when: turn_count > 3, rank: %(rank)s}
+"""
+QUIET = {"ruby": "", "gold": "", "turn": "me.gold += 1", "rank": "me.gold"}
+
+
+def found_in(text):
+    found = check("g.yaml", Files.of({"g.yaml": text})).diagnostics
+    return [one for one in found if one.code != "W801" or "qty" in one.message]
+
+
+def faults_of(text, backend="interpreter"):
+    with pytest.raises(RulesError) as raised:
+        state = game_from(text, backend).start(1)
+        while not state.over:
+            state.apply(state.actions()[0])
+    return raised.value.diagnostics[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "key", "written"),
+    [
+        ("W812", "ruby", ", damage: §2-4"),
+        ("W812", "ruby", ", damage: §2 - 4"),
+        ("W812", "ruby", ", damage: §1/2"),
+        ("W812", "ruby", ", power: §2/2"),
+        ("W812", "ruby", ", damage: [1, §2-4]"),
+        ("W812", "gold", ", start: §1-3"),
+        ("W812", "turn", "me.gold += §1/2 * me.gold"),
+        ("W812", "turn", "me.gold = random([§2-4])"),
+        (None, "turn", "me.gold = me.gold * 1 / 2 + 12 / 4 + (52 - 13)"),
+        (None, "ruby", ", doc: Deals 2-4 damage."),
+        ("W801", "ruby", ", §qty: 3"),
+        ("W813", "turn", "me.out = true"),
+        ("W814", "turn", "choose pick(§card in d)\n  draw(d, me.hand)"),
+        ("W814", "turn", "choose pick(§n in 1..3) where n > 1"),
+        ("W814", "turn", "let gold = me.gold\n  §gold += 1"),
+        (None, "turn", "choose pick(a in 1..3, b in 1..a)\n  me.gold += b"),
+        ("W815", "turn", "draw(d, me.hand).§wear += 1"),
+        (None, "turn", "for sort in d.cards: sort.wear += 1\n  ruby.wear = 0"),
+        ("W816", "turn", "move(d, me.hand, first(c for c in §d where c != coal))"),
+        ("W816", "turn", "for c in §d:\n    if c == ruby: break\n    me.gold += 1"),
+        (None, "turn", "me.gold += count(c == ruby for c in d)"),
+        ("W817", "turn", "choose secretly:\n    commit: §draw(d, me.down)\n    pass"),
+        ("W817", "turn", "choose secretly bet(n in 0..1)\n  §draw(d, me.down, count=n)"),
+        ("W817", "turn", "choose secretly bet(n in 0..1)\n  me.§gold = n"),
+        (None, "turn", "choose secretly bet(n in 0..1)\n  me.bid = n"),
+        (None, "turn", "draw(d, me.hand)\n  choose secretly lay(c in me.hand)\n  move(me.hand, me.down, c)"),
+        ("W818", "turn", "draw(d, me.hand)\n  §move_all(me.hand, d)"),
+        (None, "turn", "draw(d, me.hand)\n  move_all(me.hand, d)\n  shuffle(d)"),
+        (None, "turn", "draw(d, me.hand)\n  move_all(me.hand, d.discards)"),
+        ("W819", "turn", "if roll(die) == 1 or §roll(die) == 6: me.gold += 1"),
+        (None, "turn", "if roll(die) == 6 and roll(die) == 6: me.gold += 1"),
+    ],
+)
+def test_a_trap(code, key, written):
+    text = rules_text(GAME % (QUIET | {key: written} | ({"rank": "§me.gold"} if code == "W813" else {})))
+    expected = [(code, text.index("§"))] if code else []
+    assert [(one.code, one._span.start) for one in found_in(text.replace("§", ""))] == expected
+
+
+def test_a_quantity_points_to_count():
+    (found,) = found_in(rules_text(GAME % (QUIET | {"ruby": ", qty: 3"})))
+    assert found.hint == "Did you mean `count`?"
+
+
+def test_a_rank_that_reads_out_needs_no_eligible():
+    assert found_in(rules_text(GAME % (QUIET | {"turn": "me.out = true", "rank": "[not me.out, me.gold]"}))) == []
+
+
+def test_the_hint_for_brackets_in_a_rank_works():
+    text = "rulekit: 1\nstate: {Player: {stock: {type: int, per: 1..2}}}\nturn: end game\nend: {rank: [1, me.stock[2]]}"
+    (found,) = found_in(text)
+    quoted = re.search(r"`(.*)`", found.hint)[1]
+    assert found_in(text.replace("me.stock[2]", quoted)) == []
+
+
+def test_the_recipe_for_a_skip_passes_over_those_who_are_out():
+    recipe = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/recipes.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    text = recipe.replace("next_player = random(players)", "p2.out = true")
+    state, played = game_from(text, players=4).start(chance="manual"), []
+    for face in "skip", "point", "point":
+        played.append(state.view(None)["current_player"])
+        state.apply(face)
+    assert played == ["p1", "p4", "p1"]
+
+
+def test_a_stuck_game_says_why_each_option_is_closed():
+    turn = "choose:\n    lay(c in me.hand): discard(me.hand, c)\n    buy where me.gold > 2: me.gold -= 3"
+    message = faults_of(GAME % (QUIET | {"turn": turn})).message
+    assert "`lay`: `me.hand` is empty; `buy`: `me.gold > 2` is false" in message
+
+
+def test_a_cycle_of_calls_names_its_members():
+    text = """
+        decks: {d: {cards: {echo: {effect: ping()}}}}
+        state: {game: {x: int}}
+        functions: {ping: pong(), pong: echo.effect, idle: x += 1}
+        turn: play(d)
+    """
+    assert "`echo.effect`, `ping` and `pong` keep calling each other" in faults_of(text).message
+
+
+def test_yes_and_no_are_truths_in_attributes():
+    text = "kinds: {Ev: {bell: {armed: no}, horn: {armed: Yes}}}\nturn: choose reply(e in Ev) where e.armed"
+    assert list(map(str, game_from(text).start().actions())) == ["reply horn"]
+
+
+def test_chance_picks_from_a_constant_list_of_any_width():
+    text = "state: {game: {x: int}}\nsetup: x = random([1000000, 1, 1000, 1])\nturn: choose wait"
+    state = game_from(text).start(chance="manual")
+    assert {str(face): share for face, share in state.chances()} == {"1": 0.5, "1000": 0.25, "1000000": 0.25}
+    state.apply("1000000")
+    assert state.view(None)["x"] == 1_000_000
+
+
+LONG = """
+players: 1
+state: {game: {xs: {list: 0..9, max: 52, start: [3]}, hits: int}}
+turn: |
+  for i in 1..%d:
+    if i %% 10 in xs:
+      hits += 1
+  win(me)
+"""
+
+
+def test_steps_are_not_charged_by_the_room_in_a_list():
+    assert game_from(LONG % 25_000).start().view(None)["hits"] == 2500
+
+
+def test_the_limit_on_steps_can_be_set():
+    assert "limits" in faults_of(LONG % 25_000 + "limits: {steps: 1000}").hint
+    assert faults_of(LONG % 400_000).code == "E606"
+    assert game_from(LONG % 400_000 + "limits: {steps: 9000000}").start().view(None)["hits"] == 40_000
