@@ -122,7 +122,11 @@ class _Checker:
     def _meant(self, name: str, entry: Entry, shape: Shape, node: Mapping) -> str | None:
         """The fixed key that a key stands for, if it cannot be a name of the designer's."""
         kind = _kind(entry.value)
-        if (shape.others and shape.others.allows(kind)) or self._guesses <= 0:
+        is_free = shape.others and shape.others.allows(kind)
+        if shape.others and shape.others.role == "attribute" and isinstance(entry.value, Mapping):
+            amounts = (one.value for one in entry.value.entries.values())
+            is_free = all(isinstance(one, Scalar) and one.text.isdecimal() for one in amounts)
+        if is_free or self._guesses <= 0:
             return None
         self._guesses -= 1
         free = [key for key, inner in shape.keys.items() if key not in node.entries and inner.allows(kind)]

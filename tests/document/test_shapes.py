@@ -65,7 +65,7 @@ def test_a_misspelt_key_is_repaired(right, wrong):
         ("setup: §[a, b]", "E051", "no dashes"),
         ("kinds: {A: §2..14}", "E051", "[hearts, spades]"),
         ("kinds: {A: [a, §{b: 1}]}", "E051", "only names"),
-        ("kinds: {A: {a: {cost: §{gold: 1}}}}", "E051", "attribute"),
+        ("kinds: {A: {a: {cost: {gold: §[1]}}}}", "E051", "amount"),
         ("dice: {d: [1, §null]}", "E051", "`none`"),
         ("metrics: {§total gold: 1}", "E052", "`total_gold`"),
         ("kinds: {A: [§2, b]}", "E052", "digit"),

@@ -32,7 +32,7 @@ def sketch(node):
         case syntax.Literal():
             return str(node.value).lower()
         case syntax.Node():
-            parts = " ".join(sketch(getattr(node, field.name)) for field in fields(node)[1:])
+            parts = " ".join(sketch(getattr(node, field.name)) for field in fields(node)[1:] if field.name != "call")
             return f"{type(node).__name__}({parts})"
         case tuple():
             return f"[{' '.join(map(sketch, node))}]"

@@ -53,7 +53,7 @@ class Inference:
         """`decide` gives the value of a condition that is constant."""
         self.model, self.piece, self.decide = model, piece, decide
         self.instances: dict[Hashable, Instance] = {}
-        # The types of each verb's arguments, where it is first offered.
+        # The types of each verb's arguments and of the locals around it, where it is first offered.
         self.verbs: dict[str, dict[str, Type]] = {}
         self.changed = False
         self._versions: Counter[Piece] = Counter()
@@ -192,7 +192,9 @@ class _Reader:
             case syntax.Choose():
                 for option in node.options:
                     arguments = {clause.name.text: self._clause(clause) for clause in option.arguments}
-                    self._inference.verbs.setdefault(option.verb.text, arguments)
+                    if option.verb.text not in self._inference.verbs:
+                        locals = {name.text: self._types.get(name) for name in self._piece.outline.locals.values()}
+                        self._inference.verbs[option.verb.text] = {**self._instance.arguments, **locals, **arguments}
                     self._each(option.where)
                     self._block(option.body)
                 self._block(node.otherwise or ())

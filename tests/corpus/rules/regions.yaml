@@ -39,7 +39,11 @@ flow: |
   expect count(fits(tile.shape, cell, turn) for cell in field for turn in 0..3) == 8
   expect [footprint(pair.shape, comb[0, 0], turn)[1] for turn in 0..2] == [step(comb[0, 0], d) for d in [east, south_east, south_west]]
   expect footprint(pair.shape, comb[0, 0], flipped=true)[1] == comb[-1, 0]
-  let cells = footprint(tile.shape, c3)  # fault: E609 "beyond the board"
+---
+# A shape must fit.
+boards: {field: {grid: [3, 3]}}
+flow: |
+  let cells = footprint([[0, 0], [1, 0]], c3)  # fault: E609 "beyond the board"
 ---
 # Positions are remembered exactly, as far back as `within` says.
 boards: {field: {grid: [8, 8]}}
