@@ -90,7 +90,7 @@ class Narrator:
     """Tells one game to a seat, to several seats at once, or with None to the referee.
 
     It counts the turns, so give it the events in order. If `exact`, it leaves nothing out and uses no labels.
-    `words` gives other names to values, also in actions.
+    `words` gives other names to values.
     """
 
     def __init__(
@@ -102,7 +102,6 @@ class Narrator:
         words: Words | None = None,
     ) -> None:
         self._rules, self.turns, self._word = rules, turns, words or (spell if exact else word)
-        self._worded = words is not None
         self._exact = exact
         seats = () if seat is None else [seat] if isinstance(seat, int) else seat
         self._listeners = sum(1 << one for one in set(seats))
@@ -165,7 +164,7 @@ class Narrator:
             elif site.kind in ("say", "show"):
                 groups += [(site, (*values, *items))] if self._hears(values[0]) else []
                 items = []
-            elif site.kind != "outcome":
+            elif site.kind not in ("outcome", "change"):
                 groups.append((site, values))
         return groups
 
@@ -202,13 +201,7 @@ class Narrator:
         return f"{self._player(player)} chooses{' in secret' * secretly}: {self.action(action)}"
 
     def action(self, number: int) -> str:
-        vocabulary = self._rules.vocabulary
-        if not self._worded:
-            return str(vocabulary.choices[number])
-        verb = vocabulary.verb_of(number)
-        pairs = zip(verb.arguments, verb.decode(number), strict=True)
-        arguments = [series([self._word(argument.type, value) for value in values]) for argument, values in pairs]
-        return f"{spaced(verb.name)} {', '.join(arguments)}".strip()
+        return str(self._rules.vocabulary.choices[number])
 
     def _roll(self, player: int, die: int, audience: int, outcome: int) -> str:
         program = self._rules.program

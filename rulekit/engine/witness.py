@@ -69,6 +69,8 @@ class Witness:
         self.turns_before = self.machine.read(rules.program.counters)[TURNS] if origin.snapshot else 0
         self.steps = 0
         self.events: list[Event] = []
+        # The places in `events` of the choices that had only one option.
+        self.forced: set[int] = set()
         # For each seat: its last view, and all that it knew then.
         self._memories: list[tuple[View | None, str]] = [(None, "")] * rules.program.players if remembering else []
         self._remembered, self._turns = 0, self.turns_before
@@ -76,11 +78,13 @@ class Witness:
 
     def copy(self) -> "Witness":
         twin = copy(self)
-        twin.machine, twin.events = self.machine.copy(), self.events.copy()
+        twin.machine, twin.events, twin.forced = self.machine.copy(), self.events.copy(), self.forced.copy()
         return twin
 
     def follow(self, history: Sequence[int]) -> None:
         for answer in history[self.steps :]:
+            if self.machine.status == Status.CHOICE and len(self.machine.options()) == 1:
+                self.forced |= {len(self.events)}
             self.machine.step(answer)
             self.steps += 1
             self._look()

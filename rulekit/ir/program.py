@@ -53,7 +53,7 @@ class Site:
     The values of each kind of event, where `audience` has a bit for each seat:
     turn (player); choice (player, action, audience); outcome (number); roll (player, die, audience, outcome);
     move (from instance, to instance, card, audience); shuffle (instance); gather (from instance, to instance);
-    play (player, card);
+    play (player, card); change (instance, old value, new value);
     say and show (audience, values...); item (value); reason (), for an action that is not allowed.
     """
 

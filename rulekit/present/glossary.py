@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rulekit.diagnostics import Span
 from rulekit.engine.actions import Action
-from rulekit.engine.phrases import word
+from rulekit.engine.phrases import spaced, word
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import Sight
 from rulekit.ir.types import Kind
@@ -19,7 +19,7 @@ class Prose:
     """The `doc` of whatever the file declares."""
 
     def __init__(self, rules: Rules) -> None:
-        self._declared, self._docs = rules.model.declared, dict[Span, str]()
+        self._model, self._docs = rules.model, dict[Span, str]()
         waiting = list(rules.document.root.entries.values())
         while waiting:
             entry = waiting.pop()
@@ -31,7 +31,13 @@ class Prose:
         return self._docs.get(key, "") if key else ""
 
     def doc(self, member: Member) -> str:
-        return self.at(self._declared.get(member))
+        return self.at(self._model.declared.get(member))
+
+    def about(self, member: Member, effects: bool = True) -> list[str]:
+        """Its label, its `facts` and its text."""
+        label, doc = member.kind.labels.get(member.number), " ".join(self.doc(member).split())
+        found = [*facts(self._model, member, effects), *[f'"{doc}"'] * bool(doc)]
+        return [label, *found] if found and label and label.casefold() != spaced(member.name).casefold() else found
 
 
 def labelled(member: Member) -> bool:

@@ -64,6 +64,14 @@ def columns(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
     ]
 
 
+def in_columns(cells: Sequence[str], width: int) -> list[str]:
+    """A menu that runs down as many columns as fit."""
+    across = max(width // (max(map(len, cells)) + 2), 1)
+    down = max(-(-len(cells) // across), min(len(cells), 4))
+    padded = [*cells, *[""] * (-len(cells) % down)]
+    return columns([padded[row::down] for row in range(down)])
+
+
 def _owner(entry: Entry) -> str:
     return entry.variable.owner.members[entry.owner - 1] if entry.variable.owner else ""
 

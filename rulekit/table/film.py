@@ -7,14 +7,15 @@ from functools import cache
 from typing import Any
 
 from rulekit.backends.machine import Event
-from rulekit.engine.narration import Narrator
 from rulekit.engine.phrases import spaced
 from rulekit.engine.views import Sight, build_sight, sees
 from rulekit.ir.program import Slots
+from rulekit.ir.statements import Status
 from rulekit.ir.types import Bool, Kind
 from rulekit.model.data import Member
 from rulekit.present.glossary import cards_in
 from rulekit.present.parts import part_of
+from rulekit.present.story import Story
 from rulekit.table import standings
 from rulekit.table.reel import Moment, Reel
 from rulekit.table.stage import Stage
@@ -32,18 +33,21 @@ class Film:
         self._zones = {
             (item.slots, item.instances[0]): item.key for item in stage.furniture.items if item.form in ("row", "pile")
         }
-        self._narrator = Narrator(self._rules, seat, words=self._word)
+        self._narrator = self._story(0)
         self._frames: list[dict[str, Any]] = []
         self._scene: Scene = {}
         # After each moment: the number of frames, of events told, and of turns.
         self._marks: list[tuple[int, int, int]] = []
+
+    def _story(self, turns: int) -> Story:
+        return Story(self._rules, None if self._seat is None else [self._seat], turns, self._word)
 
     def frames(self) -> list[dict[str, Any]]:
         """All of them, up to where the reel is now."""
         for moment in self._reel.moments[len(self._marks) :]:
             told = self._marks[-1][1] if self._marks else 0
             if self._seat is None or not moment.secret:
-                self._add(moment, self._reel.events[told : moment.events])
+                self._add(moment, told)
                 told = moment.events
             self._marks.append((len(self._frames), told, self._narrator.turns))
         return self._frames
@@ -61,7 +65,7 @@ class Film:
         """Follows a cut of the reel."""
         del self._marks[len(self._reel.moments) :]
         count, _, turns = self._marks[-1] if self._marks else (0, 0, 0)
-        self._narrator = Narrator(self._rules, self._seat, turns, words=self._word)
+        self._narrator = self._story(turns)
         del self._frames[count:]
         merged = {key: value for frame in self._frames for key, value in frame["set"].items()}
         self._scene = {key: value for key, value in merged.items() if value is not None}
@@ -69,23 +73,24 @@ class Film:
     def _hears(self, audience: int) -> bool:
         return self._seat is None or bool(audience >> self._seat & 1)
 
-    def _add(self, moment: Moment, events: list[Event]) -> None:
-        start = 0
-        for end, zones in self._glimpses(events) if self._frames else ():
+    def _add(self, moment: Moment, told: int) -> None:
+        start = told
+        for end, zones in self._glimpses(self._reel.events[told : moment.events]) if self._frames else ():
             quiet = {"turn": None, "options": None}
-            self._emit({**self._scene, **zones, **quiet}, events[start:end])
-            self._frames[-1]["glimpse"], start = True, end
+            self._emit({**self._scene, **zones, **quiet}, start, told + end, pause=False)
+            self._frames[-1]["glimpse"], start = True, told + end
         kept = {key: value for key, value in self._scene.items() if key.startswith(("said", "roll", "last"))}
-        self._emit({**kept, **self._look(moment)}, events[start:])
+        self._emit({**kept, **self._look(moment)}, start, moment.events, moment.machine.status != Status.CHANCE)
 
-    def _emit(self, scene: Scene, events: list[Event]) -> None:
-        happened = self._happened(events)
+    def _emit(self, scene: Scene, start: int, end: int, pause: bool) -> None:
+        happened = self._happened(self._reel.events[start:end])
         scene = {key: value for key, value in {**scene, **happened}.items() if value is not None}
         changes = {key: value for key, value in scene.items() if self._scene.get(key) != value}
         changes.update({key: None for key in self._scene if key not in scene})
         # The same roll or move twice is still news.
         changes.update({key: value for key, value in happened.items() if value is not None})
-        self._frames.append({"says": self._narrator.tell(events), "set": changes})
+        says = self._narrator.news(self._reel.events, start, end, self._reel.forced, pause)
+        self._frames.append({"says": says, "set": changes})
         self._scene = scene
 
     def _glimpses(self, events: list[Event]) -> list[tuple[int, Scene]]:

@@ -6,11 +6,11 @@ from typing import Any
 
 from rulekit.engine import seeds
 from rulekit.engine.access import find_option, history_of, machine_of, play_option
-from rulekit.engine.narration import Narrator
 from rulekit.engine.replays import Parted, Replay, ending
 from rulekit.engine.state import State
 from rulekit.engine.witness import MANUAL
 from rulekit.present.parts import Menu, part_of
+from rulekit.present.story import Story
 from rulekit.table import prompts
 from rulekit.table.film import Film
 from rulekit.table.players import Players
@@ -98,7 +98,7 @@ class Match:
         frames = film.frames()
         # A note can tell a secret, so the others read it only afterwards.
         notes = [note for note in self.notes if state.over or note.seat in acting]
-        steps = self.menu().follow([]) if state.player in acting else None
+        steps = self.menu().follow([]) if state.player in acting and self._idle_answer() is None else None
         return {
             "step": self.step,
             "since": since,
@@ -142,10 +142,20 @@ class Match:
 
     def thinking(self) -> Callable[[], tuple[int, list[int]]] | None:
         """If a bot must move: work for another thread, which gives the move and the streams after it."""
-        if self.state.player is None or self.state.player in self.players.people:
-            return None
-        history, streams = self.state.history, self.streams.copy()
+        seat, streams = self.state.player, self.streams.copy()
+        if seat is None or seat in self.players.people:
+            idle = self._idle_answer()
+            return None if idle is None else lambda: (idle, streams)
+        history = self.state.history
         return lambda: (self.players.choose(history, streams), streams)
+
+    def _idle_answer(self) -> int | None:
+        """A forced pass in a bot's turn is made for a lone person. Among people, its speed would tell a secret."""
+        seat, machine = self.state.player, machine_of(self.state)
+        if self.players.people != [seat] or not self._choices[-1].forced or self.state.actions()[0].arguments:
+            return None
+        current = next(one for one in self.rules.program.variables if (one.owner, one.name) == (None, "current_player"))
+        return None if machine.read(current.values)[0] in (0, machine.player) else machine.options()[0]
 
     def advising(self, seat: int | None, step: int) -> Callable[[], dict[str, Any]]:
         """Work for another thread, which gives a hint."""
@@ -162,7 +172,7 @@ class Match:
                 "bot": found[0],
                 "step": step,
                 "move": str(rules.vocabulary.choices[found[1]]),
-                "text": Narrator(rules, seat, words=self.stage.appearance.word).action(found[1]),
+                "text": Story(rules, None, words=self.stage.appearance.word).action(found[1]),
                 "things": [part_of(argument.type, value) for argument, values in pairs for value in values],
             }
 

@@ -34,6 +34,7 @@ class Reel:
         self._rolls = {site.span for site in rules.program.sites if site.kind == "roll"}
         self.moments: list[Moment] = []
         self.events: list[Event] = []
+        self.forced: set[int] = set()
         # As a replay has them.
         self.steps: list[tuple[str, str]] = []
         self._player: int | None = None
@@ -44,7 +45,9 @@ class Reel:
             self._probes.follow(answer)
             self.steps.append((f"p{(self._player or 0) + 1}" if answer.verb else CHANCE, str(answer)))
         machine, sites, self._player = machine_of(state), self._program.sites, state.player
-        self.events += witness_of(state).events[len(self.events) :]
+        witness = witness_of(state)
+        self.events += witness.events[len(self.events) :]
+        self.forced = witness.forced
         draws = machine.status == Status.CHANCE and sites[machine.site].span not in self._rolls
         news = self.events[self.moments[-1].events if self.moments else 0 :] if draws else []
         if draws and not last and not any(sites[site].kind == "turn" for site, _ in news):
@@ -57,5 +60,6 @@ class Reel:
         """Keeps so many moments, of which the last is a choice."""
         del self.moments[moments:]
         last = self.moments[-1]
+        self.forced = {place for place in self.forced if place < last.events}
         del self.steps[last.steps :], self.events[last.events :]
         self._probes, self._player = last.probes.copy(), last.machine.player - 1

@@ -181,3 +181,69 @@ def test_the_arrow_keys_bring_back_nothing_of_the_last_person():
     readline.add_history("bid 4")
     clear_screen()
     assert readline.get_current_history_length() == 0
+
+
+TRADE = """
+    players: 4
+    kinds: {Good: [wood, stone, grain, wool, coin]}
+    state:
+      Player:
+        bag: {list: Good, max: 20, start: [wood, wood, stone, stone, grain, grain, wool, wool, coin, coin]}
+    turn: |
+      choose offer(p in others, give in subsets(me.bag, 1..4), want in subsets(p.bag, 1..4))
+      end game
+"""
+
+
+def test_a_large_pick_is_made_part_by_part(play):
+    typed = ["2", "done", "wood wood wood", "wood wood", "stone", "back", "done", "99", "coin", "done"]
+    out, steps = play("g.yaml", "human,random,random,random", *typed, rules=TRADE)
+    assert steps == ["p1: offer p3 [wood wood] [coin]"]
+    assert "offer p3 [wood wood] [] ... add to `want`:" in out and out.count("cannot come next") == 3
+    assert len(out.splitlines()) < 120
+    for line in ("offer p2 [wool] [coin coin]", "p2 wool done coin coin done"):
+        assert play("g.yaml", "human", line, rules=TRADE)[1] == ["p1: offer p2 [wool] [coin coin]"]
+
+
+DUEL = """
+    decks: {army: {cards: {imp: {count: 4, label: Cinder Imp, cost: 1, doc: It bites.}}}}
+    state:
+      Player:
+        hand: {hand: army, visible: owner, start: [imp]}
+        life: {type: int, start: 5}
+        gold: 0..9
+        plan: {type: 0..9, visible: owner}
+    dice: {die: [0]}
+    setup: |
+      as p2: me.plan = roll(die, secretly=true)
+    turn: |
+      choose cast(card in me.hand)
+      as p2:
+        choose:
+          counter where me.plan > 0: pass
+          allow: pass
+      me.plan += 1
+      p2.life -= 7
+      p2.life += 5
+      me.gold += 1
+      say "{me} has {me.gold} gold."
+      end game
+"""
+
+
+def test_narration_has_labels_and_changes_and_no_forced_pass(command):
+    def told(*words):
+        lines = command("run", "g.yaml", *words, rules=DUEL).out.partition("Turn 1: p1\n")[2].partition("\n\n")[0]
+        return [line.strip() for line in lines.splitlines()]
+
+    start, life = ["p1 chooses: cast Cinder Imp", "p1 has 1 gold."], "p2: life -2 (now 3)."
+    assert told() == [*start, life, "p1: plan +1 (now 1)."]
+    assert told("--as", "p2") == [*start, life]
+    assert "p2 chooses: allow" in told("--as", "p1"), "leaving it out would tell p1 that p2 had no counter"
+    log = command("run", "g.yaml", "--json").json["log"]
+    assert log[1:] == ["Turn 1: p1", "  p1 chooses: cast imp", "  p2 chooses: allow", "  p1 has 1 gold."]
+
+
+def test_about_shows_the_text_of_a_card(play):
+    out, _ = play("g.yaml", "human,random", "about imp", rules=DUEL)
+    assert 'about imp\n  imp  Cinder Imp; cost: 1; "It bites."\n' in out

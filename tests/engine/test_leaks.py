@@ -43,7 +43,7 @@ def noticed(state, seat):
         elif site.kind in ("say", "show"):
             found += [(number, values, items)] if values[0] >> seat & 1 else []
             items = []
-        elif site.kind != "outcome":
+        elif site.kind not in ("outcome", "change"):
             found.append((number, values))
     for slots in (slots for slots in program.variables if slots.shape == "value"):
         numbers = enumerate(machine.read(slots.values))

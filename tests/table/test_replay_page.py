@@ -6,8 +6,8 @@ from pages import bundled, frames_in, page_of, random_game, scripted
 from support import game_from
 
 from rulekit.engine.access import witness_of
-from rulekit.engine.narration import Narrator
 from rulekit.engine.replays import Replay
+from rulekit.present.story import Story
 from rulekit.table.appearance import Appearance
 from rulekit.table.pages import replay_page
 
@@ -78,9 +78,9 @@ def test_a_page_holds_no_seed():
 @pytest.mark.parametrize("seat", [None, 1])
 def test_the_frames_tell_the_whole_log(name, seat):
     state = random_game(bundled(name))
-    told = Narrator(state._rules, seat, words=Appearance(state._rules).word).tell(witness_of(state).events)
+    story, witness = Story(state._rules, seat and [seat], words=Appearance(state._rules).word), witness_of(state)
+    told = story.news(witness.events, 0, len(witness.events), witness.forced)
     assert [line for frame in frames_in(page_of(state, seat)) for line in frame["says"]] == told
-    assert len(told) == len(state.log(seat))
 
 
 def test_a_seat_sees_only_its_own_options():

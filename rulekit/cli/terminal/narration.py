@@ -13,12 +13,12 @@ from rulekit.diagnostics import Diagnostic
 from rulekit.diagnostics.formats import as_json
 from rulekit.engine.access import machine_of, rules_of, witness_of
 from rulekit.engine.game import Game
-from rulekit.engine.narration import Narrator
 from rulekit.engine.phrases import counted, verdict
 from rulekit.engine.replays import Replay, ending
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.ir.program import TURNS
+from rulekit.present.story import Story
 from rulekit.present.tabletop import columns, lay_out
 
 _LONGEST_KEY = 50
@@ -38,15 +38,15 @@ class Teller:
 
     def __init__(self, rules: Rules, seats: Collection[int] | None, told: int = 0, turns: int = 0) -> None:
         self._rules, self._seats, self._told = rules, seats, told
-        self._narrator = Narrator(rules, seats, turns)
+        self._narrator = Story(rules, seats, turns)
 
     def copy(self) -> "Teller":
         return Teller(self._rules, self._seats, self._told, self._narrator.turns)
 
     def news(self, state: State) -> list[str]:
-        events, first = witness_of(state).events, not self._told
-        lines = self._narrator.tell(events[self._told :])
-        self._told = len(events)
+        witness, first = witness_of(state), not self._told
+        lines = self._narrator.news(witness.events, self._told, len(witness.events), witness.forced)
+        self._told = len(witness.events)
         return ["Setup", *lines] if first and lines and lines[0].startswith(" ") else lines
 
     def catch_up(self, state: State) -> None:

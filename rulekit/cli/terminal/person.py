@@ -7,14 +7,15 @@ from importlib import import_module
 
 from rulekit.bots.decision import Decision, state_of
 from rulekit.cli.output import say
-from rulekit.cli.terminal.narration import say_position, width
+from rulekit.cli.terminal.narration import Teller, say_position, width
+from rulekit.cli.terminal.parts import Draft
 from rulekit.diagnostics import did_you_mean, printable
 from rulekit.engine.access import find_option, rules_of, sight_of
 from rulekit.engine.actions import Action, words
 from rulekit.engine.faults import IllegalAction
 from rulekit.model.data import Member
 from rulekit.present import glossary
-from rulekit.present.tabletop import columns, wrapped
+from rulekit.present.tabletop import columns, in_columns, wrapped
 
 _MOST_LISTED, _MOST_DESCRIBED = 60, 12
 _HELP = """\
@@ -67,13 +68,26 @@ class Human:
         """Raises `Undo` and `Quit`."""
         say_position(state_of(decision), decision.seat)
         say()
-        _say_menu(decision.actions, decision.actions, _MOST_LISTED)
+        rules = rules_of(state_of(decision))
+        picks = (
+            argument.most is not None
+            for action in decision.actions
+            for argument in rules.vocabulary.verb_of(action).arguments
+        )
+        draft = Draft(rules, decision.actions) if len(decision.actions) > _MOST_LISTED and any(picks) else None
+        if draft:
+            say("This move is made part by part. Type one or more parts, `back`, or a whole action.")
+            draft.show()
+        else:
+            _say_menu(decision.actions, decision.actions, _MOST_LISTED)
         _say_offers(decision)
         phase = decision.view.phase
         prompt = printable(f"p{decision.seat + 1}{f' ({phase})' * (phase not in (None, 'main', 'flow'))}> ")
         while True:
             line = ask(prompt)
-            if not self._obey(line, decision) and (action := _chosen(line, decision)):
+            if self._obey(line, decision):
+                continue
+            if action := draft.take(line) if draft and not draft.is_whole(line) else _chosen(line, decision):
                 return action
 
     def _obey(self, line: str, decision: Decision) -> bool:
@@ -95,7 +109,8 @@ class Human:
             case "about", names:
                 _say_about(decision, words(names))
             case "log", "":
-                say("\n".join(decision.log) or "Nothing has happened yet.")
+                told = Teller(rules_of(state_of(decision)), [decision.seat]).news(state_of(decision))
+                say("\n".join(told) or "Nothing has happened yet.")
             case "all", "":
                 _say_menu(decision.actions, decision.actions, len(decision.actions))
             case "help" | "?", "":
@@ -109,10 +124,7 @@ def _say_menu(listed: list[Action], actions: list[Action], most: int) -> None:
     """An action's number is its place among all `actions`."""
     numbers = {action: number for number, action in enumerate(actions, 1)}
     cells = [f"{numbers[action]:>{len(str(len(actions))) + 1}}) {action}" for action in listed[:most]]
-    across = max(width() // (max(map(len, cells)) + 2), 1)
-    down = max(-(-len(cells) // across), min(len(cells), 4))
-    cells += [""] * (-len(cells) % down)
-    say("\n".join(columns([cells[row::down] for row in range(down)])))
+    say("\n".join(in_columns(cells, width())))
     if len(listed) > most:
         verbs = ", ".join(dict.fromkeys(str(action.verb) for action in listed[most:]))
         say(f"... and {len(listed) - most:,} more ({verbs}). Type some words to narrow them down, or `all`.")
@@ -126,8 +138,8 @@ def _say_facts(described: dict[Member, list[str]]) -> None:
 def _say_offers(decision: Decision) -> None:
     """Costs, points and the like for what the menu names."""
     rules = rules_of(state_of(decision))
-    offered = glossary.on_offer(rules, decision.actions[:_MOST_LISTED])
-    described = {one: phrases for one in offered if (phrases := glossary.facts(rules.model, one, effects=False))}
+    offered, prose = glossary.on_offer(rules, decision.actions[:_MOST_LISTED]), glossary.Prose(rules)
+    described = {one: phrases for one in offered if (phrases := prose.about(one, effects=False))}
     if len(described) > _MOST_DESCRIBED:
         say("Type `about` to see what the rules say of these.")
     elif described:
@@ -137,7 +149,7 @@ def _say_offers(decision: Decision) -> None:
 
 def _say_about(decision: Decision, names: list[str]) -> None:
     rules = rules_of(state_of(decision))
-    model = rules.model
+    model, prose = rules.model, glossary.Prose(rules)
     known = model.members
     if unknown := next((name for name in names if name not in known), None):
         say(f"The game has no `{unknown[:80]}`. {did_you_mean(unknown, known, 'Name a card, a space or the like.')}")
@@ -145,7 +157,7 @@ def _say_about(decision: Decision, names: list[str]) -> None:
     members = [member for name in names for member in known[name]]
     in_view = glossary.cards_in(model, sight_of(state_of(decision), decision.seat))
     members = members or [*glossary.on_offer(rules, decision.actions), *in_view]
-    if described := {one: phrases for one in members if (phrases := glossary.facts(model, one))}:
+    if described := {one: phrases for one in members if (phrases := prose.about(one))}:
         _say_facts(described)
     else:
         say("The rules give these no attributes.")

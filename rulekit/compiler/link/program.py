@@ -1,6 +1,6 @@
 """Makes a program of the lowered functions, and holds it to the limits on the whole."""
 
-from rulekit.compiler.link import frames, passes, steps
+from rulekit.compiler.link import changes, frames, passes, steps
 from rulekit.compiler.lower.context import MOST_CALLS, MOST_SLOTS, MOST_STATEMENTS, Context, TooLarge
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.secrets import hidden_branches
@@ -33,6 +33,7 @@ def link(cx: Context, main: ir.Function, found: dict[str, ir.Function]) -> Progr
     if len(every) > MOST_STATEMENTS:
         raise TooLarge(max(functions, key=lambda function: len(list(walk.statements(function.body)))).span)
     branches = hidden_branches.settle(cx, groups)
+    changes.announce(cx, _played([main]))
     saved = frames.lay_out(cx, functions)
     stack, stack_top = frames.stack(cx, groups, saved)
     state = layout(cx)
