@@ -21,9 +21,18 @@ def _numeric_parts(kind: Any) -> tuple[str, ...]:
 
 
 def fingerprint(program: Program) -> str:
+    return sha256(repr(_words(program, whole=True)).encode()).hexdigest()
+
+
+def description(code: list[object]) -> tuple[object, ...]:
+    """Equal for pieces of one program that differ only in which locals they use."""
+    return tuple(_words(code, whole=False))
+
+
+def _words(root: object, whole: bool) -> list[object]:
     words: list[object] = []
     seen: dict[object, int] = {}
-    waiting: list[Any] = [program]
+    waiting: list[Any] = [root]
     while waiting:
         item = waiting.pop()
         kind: Any = type(item)
@@ -34,6 +43,8 @@ def fingerprint(program: Program) -> str:
             waiting += item
         elif kind is dict:
             waiting.append(list(item.items()))
+        elif not whole and (kind is ir.Function or (kind is ex.Array and not item.length)):
+            words.append(tuple(item.values) if kind is ex.Array and item.storage is ex.Storage.TABLE else item)
         elif names := _numeric_parts(kind):
             if kind in _INDIVIDUALS:
                 if item in seen:
@@ -42,4 +53,4 @@ def fingerprint(program: Program) -> str:
                 seen[item] = len(seen)
             words.append(item.op if kind is ex.Binary else kind.__name__)
             waiting += [getattr(item, name) for name in names]
-    return sha256(repr(words).encode()).hexdigest()
+    return words

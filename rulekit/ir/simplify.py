@@ -35,6 +35,8 @@ def always_zero(arrays: Iterable[Array], bodies: Iterable[ir.Block]) -> set[Arra
 
 
 def without_arrays(body: ir.Block, zero: set[Array]) -> ir.Block:
+    if zero.isdisjoint(walk.arrays(body)):
+        return body
     body = walk.rewrite(body, lambda found: [] if isinstance(found, ir.Store) and found.array in zero else [found])
     return folded(body, lambda value: FALSE if isinstance(value, Load) and value.array in zero else value)
 
@@ -43,18 +45,17 @@ def pruned(body: ir.Block) -> ir.Block:
     """Without assignments to locals that nothing reads, and without the branches and loops that this leaves empty."""
     for _ in range(8):
         read: set[Local | Array] = set()
-        count = 0
-        for statement in walk.statements(body):
-            count += 1
+        every = list(walk.statements(body))
+        for statement in every:
             own = statement.target if isinstance(statement, ir.Assign) else None
             for part in walk.parts(*walk.operands(statement)):
                 if isinstance(part, Load):
                     read.add(part.array)
                 elif isinstance(part, Local) and part is not own:
                     read.add(part)
-        body = walk.rewrite(body, lambda statement, read=read: [statement] if _matters(statement, read) else [])  # type: ignore[misc]
-        if count == sum(1 for _ in walk.statements(body)):
+        if all(_matters(statement, read) for statement in every):
             break
+        body = walk.rewrite(body, lambda statement, read=read: [statement] if _matters(statement, read) else [])  # type: ignore[misc]
     return body
 
 

@@ -7,6 +7,7 @@ import sys
 from importlib.util import find_spec
 
 import pytest
+import yaml
 from support import game_from
 
 from rulekit.backends.machine import ERROR
@@ -240,6 +241,28 @@ def test_optimised_games_are_the_same_games(name):
     assert sign in optimised_code(program)
 
 
+def test_many_effects_share_their_choices_and_are_compiled_without_care():
+    effect = "effect: |\n  choose toss(card in me.hand) where card.size > SIZE\n  else: pass\n  n += NUMBER * roll(die)"
+    listed = {
+        f"c{n}": {"size": n % 4, **yaml.safe_load(effect.replace("SIZE", str(n % 2)).replace("NUMBER", str(n)))}
+        for n in range(30)
+    }
+    rules = {
+        "players": 2,
+        "limits": {"turns": 12},
+        "dice": {"die": "1..6"},
+        "decks": {"pack": {"cards": listed}},
+        "state": {"game": {"n": "int"}, "Player": {"hand": {"hand": "pack"}}},
+        "metrics": {"total": "n"},
+        "turn": "draw(pack, me.hand)\nplay(pack)",
+    }
+    program, totals = both_ways(yaml.safe_dump(rules), 40)
+    assert totals.outcomes[ERROR] == 0
+    shared, apart = (optimised_code(program, left_out=names) for names in ((), ("outlining",)))
+    assert shared.count("below(") + 28 == apart.count("below(")
+    assert shared.count("COLD") >= 60
+
+
 def test_steps_are_counted_only_where_the_limit_can_be_reached():
     def counts(rounds, left_out=()):
         rules = board(*MARK, "for a in field:", f"  for k in 0..a.x * {rounds}:", "    n = (n + k) % 7")
@@ -248,7 +271,7 @@ def test_steps_are_counted_only_where_the_limit_can_be_reached():
     assert [counts(4_000), counts(4_000, ("steps",)), counts(400_000)] == [False, True, True]
 
 
-@pytest.mark.parametrize("name", [name for name in optimiser.NAMES if name != "steps"])
+@pytest.mark.parametrize("name", [name for name in optimiser.NAMES if name not in ("steps", "outlining")])
 def test_each_pass_earns_its_place(name):
     if name in SHOWS:
         rules, sign, stepping = SHOWS[name]

@@ -1,7 +1,9 @@
 """The machine that runs the translated functions."""
 
+import threading
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from typing import Any, Self
 
 from rulekit.backends import random
@@ -20,6 +22,31 @@ class _Stopped(Exception):
     pass
 
 
+class _Module:
+    """Translates each function when it is first called. Most games never get to most of a large deck's effects."""
+
+    def __init__(self, translator: Translator) -> None:
+        self._translator, self._lock = translator, threading.Lock()
+        self._space: dict[str, Any] = {"below": random.below, "Faulted": Faulted, "Stopped": _Stopped}
+        self._ready: dict[Function, Runnable] = {}
+
+    def call(self, function: Function, *arguments: object) -> int:
+        return (self._ready.get(function) or self._translated(function))(*arguments)
+
+    def _translated(self, function: Function) -> Runnable:
+        with self._lock:
+            translator, space = self._translator, self._space
+            functions, tables = len(translator.names), len(translator.tables)
+            code = compile(translator.source(function), "<rules>", "exec")
+            space.update(
+                (name, partial(self.call, one)) for one, name in islice(translator.names.items(), functions, None)
+            )
+            space.update((name, array.values) for array, name in islice(translator.tables.items(), tables, None))
+            exec(code, space)
+            self._ready[function] = space[translator.name(function)]
+            return self._ready[function]
+
+
 class Interpreter(Backend):
     name = "interpreter"
 
@@ -33,14 +60,9 @@ class Interpreter(Backend):
             self.fresh += contents(array)
         self.position_size = sum(array.size for array in self.memory.sections[Storage.POSITION])
 
-    @headroom
     def _load(self, roots: dict[str, Function], stepping: bool) -> dict[str, Runnable]:
-        translator = Translator(self.program, self.offsets, stepping)
-        code = compile(translator.source(roots.values()), "<rules>", "exec")
-        space: dict[str, Any] = {name: array.values for array, name in translator.tables.items()}
-        space.update(below=random.below, Faulted=Faulted, Stopped=_Stopped)
-        exec(code, space)
-        return {name: space[translator.names[function]] for name, function in roots.items()}
+        module = _Module(Translator(self.program, self.offsets, stepping))
+        return {name: partial(module.call, function) for name, function in roots.items()}
 
     @cached_property
     def entries(self) -> dict[str, Runnable]:

@@ -24,10 +24,12 @@ class Translator:
         self.tables: dict[Array, str] = {}
         self.names: dict[ir.Function, str] = {}
 
-    def source(self, roots: Iterable[ir.Function]) -> str:
-        functions = walk.reachable(roots)
-        self.names = {function: f"f{number}" for number, function in enumerate(functions)}
-        return "\n".join(line for function in functions for line in _Function(self, function).lines())
+    def name(self, function: ir.Function) -> str:
+        return self.names.setdefault(function, f"f{len(self.names)}")
+
+    def source(self, function: ir.Function) -> str:
+        """One function. `names` and `tables` gain what it refers to."""
+        return "\n".join(_Function(self, function).lines())
 
 
 class _Function:
@@ -43,7 +45,7 @@ class _Function:
 
     def lines(self) -> list[str]:
         parameters = "".join(f", {self.name(local)}=0" for local in self.function.parameters)
-        head = [f"def {self.module.names[self.function]}(m, S{parameters}):"]
+        head = [f"def {self.module.name(self.function)}(m, S{parameters}):"]
         head += [f" {self.name(array)} = [0] * {array.size}" for array in walk.arrays(self.body) if array.length]
         if not any(map(self.is_cut, self.body)):
             self.block(self.body, " ", None)
@@ -198,7 +200,7 @@ class _Function:
 
     def call(self, call: ir.Call, arguments: str) -> str:
         target = f"{self.name(call.target)} = " if call.target else ""
-        return f"{target}{self.module.names[call.function]}(m, S, {arguments})"
+        return f"{target}{self.module.name(call.function)}(m, S, {arguments})"
 
     def odds(self, chance: ir.Chance) -> str:
         holder, offset = self.holder(chance.weights)

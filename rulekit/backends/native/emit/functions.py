@@ -38,15 +38,15 @@ class FunctionWriter:
 
     def definition(self) -> str:
         self.block(self.body)
-        declared = [
-            f"{self.names.declaration(local, name)};" if isinstance(local, Array) else f"int64_t {name} = 0;"
-            for local, name in list(self.locals.items())[len(self.function.parameters) :]
-        ]
+        own = list(self.locals.items())[len(self.function.parameters) :]
+        numbers = "".join(f", {name} = 0" for local, name in own if isinstance(local, Local))
+        declared = [f"int64_t n = 0, r = 0{numbers};"]
+        declared += [f"{self.names.declaration(local, name)};" for local, name in own if isinstance(local, Array)]
         if self.resumes:
             stack, top = self.stack()
             declared += [f"if (g->resuming) switch ({stack}[{top} - 1]) {{", *self.resumes, "}"]
-        last = "return n;" if self.function in self.names.listings.values() else "return 0;"
-        return "\n".join([self.head() + " {", "int64_t n = 0, r = 0;", *declared, *self.out, last, "}"])
+        last = "return n;" if self.function in self.names.listers else "return 0;"
+        return "\n".join([self.head() + " {", *declared, *self.out, last, "}"])
 
     def stack(self) -> tuple[str, str]:
         return self.names.array(self.program.stack), f"{self.names.array(self.program.stack_top)}[0]"
@@ -226,7 +226,7 @@ class FunctionWriter:
         frame = self.program.frames[choose]
         self.answer(frame, f"{target} = g->answer; {counters}[ACTIONS]++; {counters}[DECISIONS] += g->count > 1;")
         if listing := self.names.listings.get(choose):
-            call = f"{self.names.function(listing, False)}(g{self.values(listing.parameters)})"
+            call = f"{self.names.function(listing.function, False)}(g{self.values(listing.arguments)})"
             self.out.append(f"if (!g->watch) {{ n = {call}; if (UNLIKELY(n == HALTED)) return HALTED; }}")
             self.braces("else", choose.offers)
         else:

@@ -31,9 +31,10 @@ class Names:
     # The arrays that are also kept as bit sets.
     sets: dict[Array, Sets] = field(default_factory=dict)
     # Optimised listings, for choices of stepping functions on a machine that watches nothing.
-    listings: dict[ir.Choose, ir.Function] = field(default_factory=dict)
+    listings: dict[ir.Choose, ir.Call] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.listers = {call.function for call in self.listings.values()}
         self.tables: dict[Array, str] = {}
         self.faces: dict[tuple[Array, int], Array] = {}
         self.scanned: set[Array] = set()

@@ -5,15 +5,30 @@ play is worked out. `profile` then finds out which code runs and which way it br
 each take the statements that they suit. Most remove a branch that chance decides, since the C compiler cannot.
 """
 
-from rulekit.backends.native.optimiser import branches, calls, groups, lists, loops, picks, profile, steps, stores
+from functools import partial
+
+from rulekit.backends.native.optimiser import (
+    branches,
+    calls,
+    groups,
+    lists,
+    loops,
+    outlining,
+    picks,
+    profile,
+    steps,
+    stores,
+    tiers,
+)
 from rulekit.backends.native.optimiser.dead import without_dead_code
 from rulekit.backends.native.optimiser.inlining import Inliner
 from rulekit.backends.native.optimiser.profile import Bodies
 from rulekit.backends.native.optimiser.propagation import propagated
 from rulekit.backends.native.optimiser.scope import Rewrite, Scope, Whole
-from rulekit.ir import liveness, simplify, walk
+from rulekit.ir import simplify, walk
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import Storage
+from rulekit.ir.expressions import Local
+from rulekit.ir.fingerprint import description
 from rulekit.ir.program import Program
 
 _PASSES: list[dict[str, Rewrite]] = [
@@ -29,9 +44,16 @@ _PASSES: list[dict[str, Rewrite]] = [
     {"branches": branches.without_branches},
 ]
 # Each of these can be left out, to see what it does.
-NAMES = ("steps", "inlining", "copies", "fusion", "unrolling", "tables", *{name: 0 for one in _PASSES for name in one})
-# So many statements are optimised. In a larger game, those that run most are.
-_MOST_STATEMENTS = 4_000
+NAMES = (
+    "steps",
+    "outlining",
+    "inlining",
+    "copies",
+    "fusion",
+    "unrolling",
+    "tables",
+    *{name: 0 for one in _PASSES for name in one},
+)
 
 
 class Optimiser:
@@ -46,63 +68,40 @@ class Optimiser:
                 bodies, program.main, () if results_only else program.entries.values(), program.steps
             )
         self.whole = Whole(program, bodies, results_only, left_out)
-        # The functions that are not worth optimising, or compiling with care.
-        self.cold = self._seldom_run()
-        # For a choice of a stepping function, a function that lists its options for a machine that watches nothing.
-        self.listings: dict[ir.Choose, ir.Function] = {}
+        # For a choice of a stepping function, a call that lists its options for a machine that watches nothing.
+        self.listings: dict[ir.Choose, ir.Call] = {}
         if not results_only:
             self._add_listings()
+        self.listers = {call.function for call in self.listings.values()}
+        if self.whole.does("outlining"):
+            self.whole.bodies = outlining.outlined(self.whole.bodies)
+        self.cold = tiers.cold(program, self.whole.bodies) - self.listers
         plain = self._plain_bodies()
-        self.whole.profile = profile.measure(
-            program, {one: lists.without_appends(body, one.span) for one, body in plain.items()}
-        )
-        self.bodies = {
-            function: body if function in self.cold else self._optimised(function, body)
-            for function, body in plain.items()
+        written = {
+            one: body if one in self.cold else lists.without_appends(body, one.span) for one, body in plain.items()
         }
-        self.inlined = calls.worth_inlining(self.bodies, self.whole.profile, program.main) - self.cold
-
-    def _seldom_run(self) -> set[ir.Function]:
-        whole = self.whole
-        sizes = {function: sum(1 for _ in walk.statements(body)) for function, body in whole.bodies.items()}
-        if sum(sizes.values()) <= _MOST_STATEMENTS:
-            return set()
-        work, room, cold = profile.measure(whole.program, whole.bodies).work, _MOST_STATEMENTS // 2, set()
-        for function in sorted(sizes, key=lambda one: -work[one] / (sizes[one] + 1)):
-            if work[function] and sizes[function] <= room:
-                room -= sizes[function]
-            else:
-                cold.add(function)
-        return cold
+        self.whole.profile = profile.measure(program, written, self.cold)
+        self.bodies = {function: self._optimised(function, body) for function, body in plain.items()}
+        self.inlined = calls.worth_inlining(self.bodies, self.whole.profile, program.main, self.cold)
 
     def _add_listings(self) -> None:
         """Each is called before its choice until the profile is taken, so that it has one of its own."""
         bodies = self.whole.bodies
-        for function in [one for one in bodies if one.pauses and one not in self.cold]:
+        made: dict[object, ir.Function] = {}
+        for function in [one for one in bodies if one.pauses]:
             own = {found.target: found for found in walk.statements(function.body) if isinstance(found, ir.Choose)}
-            order = dict.fromkeys([*function.parameters, *map(walk.assigned, walk.statements(bodies[function]))])
-
-            def add(choose: ir.Statement, function: ir.Function = function, own=own, order=order) -> ir.Block:  # type: ignore[no-untyped-def]
-                if not isinstance(choose, ir.Choose) or not any(
-                    isinstance(one, (ir.For, ir.Call)) for one in walk.statements(choose.offers)
-                ):
-                    return [choose]
-                needed = liveness.needed(choose.offers)
-                filled = {one.array for one in walk.statements(choose.offers) if isinstance(one, ir.Store)}
-                local = [array for array in walk.arrays(choose.offers) if array.storage is Storage.LOCAL]
-                if any(array not in filled or array.length in needed for array in local):
-                    return [choose]
-                listing = ir.Function([one for one in order if one in needed], function.span, choose.offers)
-                self.listings[own[choose.target]], bodies[listing] = listing, choose.offers
-                return [ir.Call(None, listing, tuple(listing.parameters), function.span), choose]
-
-            bodies[function] = walk.rewrite(bodies[function], add)
+            calls: dict[Local | None, ir.Call] = {}
+            for choose in filter(outlining.is_laborious, walk.statements(bodies[function])):
+                (offers,), target = walk.blocks(choose), walk.assigned(choose)
+                if target and (given := outlining.needs(offers)) is not None:
+                    listing = made.setdefault(description([given, offers]), ir.Function(given, function.span, offers))
+                    bodies[listing] = listing.body
+                    self.listings[own[target]] = calls[target] = ir.Call(None, listing, tuple(given), function.span)
+            bodies[function] = walk.rewrite(bodies[function], partial(_listed_first, calls))
 
     def _plain_bodies(self) -> Bodies:
         whole, plain = self.whole, {}
-        inliner = Inliner(
-            whole.bodies, self.cold | set(self.listings.values()) if whole.does("inlining") else set(whole.bodies)
-        )
+        inliner = Inliner(whole.bodies, self.cold | self.listers if whole.does("inlining") else set(whole.bodies))
         waiting = [whole.program.main] if whole.results_only else list(whole.bodies)
         while waiting:
             function = waiting.pop()
@@ -122,14 +121,18 @@ class Optimiser:
         return without_dead_code(propagated(whole, function.parameters, body, whole.does("unrolling")))
 
     def _optimised(self, function: ir.Function, body: ir.Block) -> ir.Block:
-        listings = set(self.listings.values())
-        if listings:
-            body = walk.rewrite(
-                body, lambda one: [] if isinstance(one, ir.Call) and one.function in listings else [one]
-            )
+        if listers := self.listers:
+            body = walk.rewrite(body, lambda one: [] if isinstance(one, ir.Call) and one.function in listers else [one])
+        if function in self.cold:
+            return body
         for rewrites in _PASSES:
             body = Scope(self.whole, body, [one for name, one in rewrites.items() if self.whole.does(name)]).apply(body)
         return lists.without_appends(without_dead_code(body), function.span)
+
+
+def _listed_first(calls: dict[Local | None, ir.Call], statement: ir.Statement) -> ir.Block:
+    call = calls.get(statement.target) if isinstance(statement, ir.Choose) else None
+    return [call, statement] if call else [statement]
 
 
 def _unwatched(program: Program) -> Bodies:

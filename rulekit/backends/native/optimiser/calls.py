@@ -12,12 +12,13 @@ _LARGEST = 2_500
 _LARGEST_COPIED = 60
 
 
-def worth_inlining(bodies: Bodies, profile: Profile, main: ir.Function) -> set[ir.Function]:
+def worth_inlining(bodies: Bodies, profile: Profile, main: ir.Function, cold: set[ir.Function]) -> set[ir.Function]:
     calls = {
         function: [found.function for found in walk.statements(body) if isinstance(found, ir.Call)]
         for function, body in bodies.items()
     }
     places = Counter(callee for callees in calls.values() for callee in callees)
+    kept = cold.union(*(calls[function] for function in cold if function in calls))
     sizes: dict[ir.Function, int] = {}
     under_way: set[ir.Function] = set()
     recursive: set[ir.Function] = set()
@@ -27,14 +28,16 @@ def worth_inlining(bodies: Bodies, profile: Profile, main: ir.Function) -> set[i
         under_way.add(function)
         # Lists count too, since they would add up on the caller's stack.
         body = bodies[function]
-        total = size(body) + sum(array.size for array in walk.arrays(body) if array.length) // 16
+        total = (
+            0 if function in cold else size(body) + sum(array.size for array in walk.arrays(body) if array.length) // 16
+        )
         for callee in calls[function]:
             if callee in under_way:
                 recursive.add(callee)
                 continue
             if callee not in sizes:
                 visit(callee)
-            frequent = profile.calls(callee) > profile.games and callee not in recursive
+            frequent = profile.calls(callee) > profile.games and callee not in recursive and callee not in kept
             cheap = places[callee] == 1 or sizes[callee] <= _LARGEST_COPIED
             if callee in chosen or (frequent and cheap and total + sizes[callee] <= _LARGEST):
                 chosen.add(callee)

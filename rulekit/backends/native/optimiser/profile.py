@@ -64,7 +64,7 @@ def _is_check(statement: ir.Statement) -> bool:
     return isinstance(statement, ir.If) and not statement.otherwise and list(map(type, statement.then)) == [ir.Fail]
 
 
-def measure(program: Program, bodies: Bodies) -> Profile:
+def measure(program: Program, bodies: Bodies, cold: set[ir.Function]) -> Profile:
     # Each stretch of code without a branch is counted, under its first statement.
     places: dict[Hashable, int] = {"work": 0}
     counts = Array(Storage.BESIDE, 1, 0, 2**62)
@@ -98,7 +98,15 @@ def measure(program: Program, bodies: Bodies) -> Profile:
                 result.append(statement)
         return result
 
+    def redirected(statement: ir.Statement) -> ir.Block:
+        if isinstance(statement, (ir.For, ir.Loop)):
+            statement.body[:0] = work
+        return [replace(statement, function=twins[statement.function]) if isinstance(statement, ir.Call) else statement]
+
     for function, body in bodies.items():
+        if function in cold:
+            twins[function].body = [note(function), *work, *walk.rewrite(body, redirected)]
+            continue
         room = sum(array.size for array in walk.arrays(body) if array.length)
         twins[function].body = [note(function), note("work", room // 256), *work, *noted(body, False)]
     counts.size = len(places)
@@ -111,7 +119,7 @@ def measure(program: Program, bodies: Bodies) -> Profile:
     profile, counted = Profile(games), dict(zip(places, totals, strict=True))
     for function, body in bodies.items():
         profile.entered[function] = counted[function]
-        profile.work[function] = _add_up(profile, counted, body) if counted[function] else 0
+        profile.work[function] = _add_up(profile, counted, body) if counted[function] and function not in cold else 0
     return profile
 
 

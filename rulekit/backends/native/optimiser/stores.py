@@ -16,7 +16,7 @@ def for_results_only(program: Program, bodies: Bodies) -> Bodies:
     bodies = {function: walk.rewrite(body, bare_fault) for function, body in bodies.items()}
     # Only guesses place the cards of some shuffled piles, for one.
     zero = simplify.always_zero(program.arrays, bodies.values())
-    bodies = {function: simplify.pruned(simplify.without_arrays(body, zero)) for function, body in bodies.items()}
+    bodies = {function: simplify.without_arrays(body, zero) for function, body in bodies.items()}
     read: set[Array | None] = {program.counters, program.winners, program.payoffs}
     for statement in (found for body in bodies.values() for found in walk.statements(body)):
         own = statement.array if isinstance(statement, ir.Store) else None
