@@ -31,7 +31,7 @@ class _Single:
 
     def __init__(self, types: Iterable[Scalar]) -> None:
         types = list(types)
-        names = dict.fromkeys(name for type in types if isinstance(type, Kind) for name in type.members)
+        names = dict.fromkeys(name for type in types if isinstance(type, Kind) for name in type.names)
         self.places = {name: place for place, name in enumerate(names)}
         ends = [abs(end) for type in types if isinstance(type, Int | Bool) for end in bounds(type)]
         self.largest = max([1, *ends])

@@ -107,6 +107,7 @@ def _shared_state(resolved: Resolved, piece: Piece) -> Iterator[Diagnostic]:
             if (
                 deck
                 and variable
+                and variable.owner is kind
                 and max(deck.counts.values(), default=0) > 1
                 and _is_a_copy(resolved, piece, node.owner)
             ):

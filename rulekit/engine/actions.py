@@ -140,7 +140,7 @@ class Vocabulary:
 
 def _stored(argument: Argument, word: str) -> int | None:
     if isinstance(argument.type, Kind):
-        names = ["none", *argument.type.members]
+        names = ["none", *argument.type.names]
         value = names.index(word) if word in names else None
     elif isinstance(decode(argument.type, 0), bool):
         value = {"false": 0, "true": 1}.get(word)

@@ -1,5 +1,6 @@
 """One game in progress."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from operator import index
@@ -8,7 +9,7 @@ from typing import Any, Literal, SupportsIndex
 from rulekit.backends.machine import Machine, row_of
 from rulekit.diagnostics import Diagnostic, RulesError
 from rulekit.engine import faults, seeds
-from rulekit.engine.actions import Action
+from rulekit.engine.actions import Action, words
 from rulekit.engine.narration import Narrator
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import View, build_view, knows_the_way, paused_calls
@@ -113,6 +114,10 @@ class State:
         elif isinstance(given, str) or (isinstance(given, Action) and given._text):
             text = str(given)
             number = vocabulary.outcome(text, options) if self.player is None else vocabulary.parse(text)
+            if number not in options and "#" not in text:
+                # A card's name will do for its copy, if only one is on offer.
+                alike = [one for one in options if words(re.sub(r"#\d+", "", str(self._table[one]))) == words(text)]
+                number = alike[0] if len(alike) == 1 else number
         elif hasattr(given, "__index__") and not isinstance(given, bool):
             with suppress(TypeError):  # an array has the method, but is no number
                 number = index(given)

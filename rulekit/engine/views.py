@@ -190,7 +190,9 @@ class Sight:
 
 def sees(slots: Slots, instance: int, seat: int | None) -> bool:
     """The referee, whose seat is None, sees everything."""
-    return seat is None or slots.visible == "all" or (slots.visible == "owner" and owner_of(slots, instance) == seat)
+    if seat is None or slots.visible == "all":
+        return True
+    return bool(slots.viewers and slots.viewers[owner_of(slots, instance)] >> seat & 1)
 
 
 def secret_arrays(slots: Slots) -> list[Array]:
@@ -239,6 +241,12 @@ def knows_the_way(program: Program, machine: Machine, seat: int | None) -> bool:
 
 def build_sight(program: Program, machine: Machine, seat: int | None) -> Sight:
     stored = {slots: list(_column(slots, machine, seat)) for slots in program.variables}
+    for slots in (slots for slots in stored if slots.owner in program.whereabouts):
+        in_play, pairs = (
+            machine.read(program.whereabouts[slots.owner]),
+            zip(instances(slots), stored[slots], strict=True),
+        )
+        stored[slots] = [value if in_play[instance.owner - 1] else None for instance, value in pairs]
     declared = {slots.name for slots, column in stored.items() if not slots.axes and column[0] is not None}
     calls, locals = paused_calls(program, machine), {}
     for call in calls if knows_the_way(program, machine, seat) else ():

@@ -1,6 +1,7 @@
 """A compiled game: its functions, and what is needed to put their integers back into words."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from rulekit.diagnostics import Span
@@ -25,7 +26,7 @@ class Slots:
     axes: tuple[Scalar, ...]
     shape: Literal["value", "list", "hand", "pile"]
     type: Scalar
-    visible: Literal["all", "owner", "nobody"]
+    visible: Literal["all", "owner", "others", "team", "nobody"]
     # One entry an instance for a value; `capacity` for a list; for a pile too, bottom first, with 0 for a card that
     # chance has yet to pick. A hand has none.
     values: Array
@@ -37,6 +38,8 @@ class Slots:
     loose: Array
     # Whether the rules can change it. Built-in variables that no rule uses are left out of views.
     shown: bool = True
+    # For a variable of the players that is visible to some: for each owner, a bit for each seat that sees it.
+    viewers: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +141,11 @@ class Program:
     marks: list[Span] = field(default_factory=list)
     # With `Options.by`: the type of the last counters, one for each seat.
     by_type: Scalar | None = None
+
+    @cached_property
+    def whereabouts(self) -> dict[Kind | None, Array]:
+        """For each kind that owns the variables of copies: the zone of each, which is 0 unless it is in play."""
+        return {one.owner: one.values for one in self.variables if one.owner and one.owner.of and one.name == "zone"}
 
     @property
     def listed_frames(self) -> int:

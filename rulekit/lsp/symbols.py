@@ -125,7 +125,7 @@ def _described(variable: Variable) -> Iterator[str]:
     if variable.per:
         yield f", per `{', '.join(map(_spelt, variable.per))}`"
     if variable.visible != "all":
-        yield f", visible to {'its owner' if variable.visible == 'owner' else 'nobody'}"
+        yield f", visible to {'its ' * (variable.visible in ('owner', 'team'))}{variable.visible}"
 
 
 def _spelt(type: types.Scalar) -> str:

@@ -63,7 +63,8 @@ def _index_state(model: Model) -> None:
     doc = "Whether the player is out; it can be set."
     out = Variable("out", model.span, model.player, "value", Bool(), start=[0] * model.player_count, doc=doc)
     for variable in (*model.variables, out):
-        model.state[variable.owner if isinstance(variable.owner, Kind) else None, variable.name] = variable
+        owner = variable.owner.of or variable.owner if isinstance(variable.owner, Kind) else None
+        model.state[owner, variable.name] = variable
 
 
 def _take(reader: Reader, found: abc.Iterable[Declaration]) -> list[Declaration]:

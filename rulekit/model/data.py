@@ -19,7 +19,7 @@ class Member:
 
 
 Constant = bool | int | Member | None | tuple["Constant", ...]
-Visibility = Literal["all", "owner", "nobody"]
+Visibility = Literal["all", "owner", "others", "team", "nobody"]
 
 
 @dataclass(eq=False)
@@ -152,6 +152,29 @@ class Variable:
     shuffled: bool = False  # whether a pile starts shuffled
     refill: "Variable | None" = None  # of the same owner, or of the game
     doc: str = ""
+    viewers: tuple[int, ...] = ()  # as in `Slots`
+
+
+@dataclass(eq=False)
+class Copies:
+    """A deck's cards are told apart while they are *in play*: in a hand that all can see."""
+
+    # Owns the variables of copies. Its members are all values of the deck, so those of plain cards never change.
+    kind: Kind
+    # The values that the copies of each card have.
+    values: dict[int, range]
+    zone: Variable
+    owner: Variable
+    host: Variable | None = None
+    # Those of the deck's `state`.
+    state: list[Variable] = field(default_factory=list)
+    # The hands in which cards are in play, each with the `zone` of a copy in its first instance.
+    hands: dict[Variable, int] = field(default_factory=dict)
+    # The copies that are in play from the start, in the order written.
+    started: list[int] = field(default_factory=list)
+    # The cards that are tokens, and where those wait that are not in the game.
+    tokens: set[int] = field(default_factory=set)
+    supply: Variable | None = None
 
 
 @dataclass(eq=False)
@@ -164,6 +187,7 @@ class Deck:
     pile: Variable
     discards: Variable
     in_play: Variable
+    copies: Copies | None = None
 
 
 @dataclass(eq=False)

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from rulekit.diagnostics import Problem, Span
 from rulekit.document.nodes import Mapping, Node
 from rulekit.ir.types import INT_MAX, Kind
-from rulekit.model import limits
+from rulekit.model import copies, limits
 from rulekit.model.data import Deck, Member, Variable
-from rulekit.model.fields import Reader, child, prose
+from rulekit.model.fields import Reader, child, entries, prose
 from rulekit.model.members import Family, announce
 from rulekit.model.values import Scope, Value, as_number, mismatch, within
 
@@ -31,6 +31,9 @@ class DeckBuilder:
         self._placed: Counter[int] = Counter()
         # Whether the counts are what the designer meant.
         self._sound = True
+        self._has_copies = any(key in body.entries for key in ("state", "tokens", "active"))
+        if self._has_copies:
+            reader.names.owned.update([*entries(body.get("state")), *copies.BUILT_IN])
         reader.names.decks.add(name)
         task = reader.names.kind_tasks[kind] = reader.names.plan(self._make_cards, span)
         announce(reader, body.get("cards"), task)
@@ -60,12 +63,29 @@ class DeckBuilder:
             reader.attributes.supply(card, "count", count)
             deck.counts[card.number] = count
             total += count
+        tokens = self._count_tokens(limits.CARDS - total)
+        total = sum(deck.counts.values())
         if not self._sound:
             reader.model.broken.add(deck.name)
         for zone in (deck.pile, deck.discards, deck.in_play):
             zone.capacity = total
             reader.model.variables.append(zone)
         deck.pile.shuffled = reader.switch(self.body.get("shuffled"), True)
+        if self._has_copies:
+            copies.declare(reader.model, deck, tokens)
+
+    def _count_tokens(self, room: int) -> set[int]:
+        """With `tokens`, so many copies of each card that has the count 0 wait outside the game."""
+        node, counts = self.body.get("tokens"), self.deck.counts
+        tokens = {card for card, count in counts.items() if node and self._sound and not count}
+        with self._reader.reporter.recovering():
+            if node:
+                each = self._reader.number(node, "the number of each token", low=1)
+                if each * len(tokens) > room:
+                    message = f"`{self.deck.name}` has more than {limits.CARDS:,} cards, which is the limit"
+                    raise Problem.at(node.span, "E521", message, "Lower the number of `tokens`.")
+                counts.update(dict.fromkeys(tokens, each))
+        return tokens
 
     def _count(self, card: Member, scope: Scope, node: Node | None, room: int) -> int:
         span = node.span if node else self._reader.model.declared[card]
@@ -126,4 +146,7 @@ class DeckBuilder:
 
     def fill_pile(self) -> None:
         left = Counter(self.deck.counts) - self._placed
-        self.deck.pile.start = [tuple(left.elements())]
+        tokens = self.deck.copies.tokens if self.deck.copies else set()
+        self.deck.pile.start = [tuple(card for card in left.elements() if card not in tokens)]
+        if self.deck.copies and self.deck.copies.supply:
+            self.deck.copies.supply.start = [tuple(card for card in left.elements() if card in tokens)]

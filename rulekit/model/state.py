@@ -9,7 +9,7 @@ from rulekit.document.nodes import Mapping, Node, Scalar, Sequence
 from rulekit.ir import types
 from rulekit.ir.types import Bool, Int, Kind
 from rulekit.language import syntax
-from rulekit.model import limits
+from rulekit.model import copies, limits
 from rulekit.model.data import Member, Variable, Visibility
 from rulekit.model.decks import DeckBuilder
 from rulekit.model.fields import Reader, declarations, prose
@@ -42,11 +42,23 @@ class State:
                         self._variable(owner, name, key, body)
                 if len(model.variables) == count:
                     model.broken.add(name)
+        for kind, builder in self._decks.items():
+            for name, key, body in declarations(builder.body.get("state")):
+                model.broken.add(name)
+                with reader.reporter.recovering():
+                    self._variable(kind, name, key, body)
+                    copies.adopt(model, builder.deck, model.variables[-1], body)
+                    model.broken.discard(name)
         for builder in self._decks.values():
             builder.fill_pile()
+            with reader.reporter.recovering():
+                copies.finish(model, builder.deck)
             if refill := builder.body.get("refill"):
                 self._refills.append((builder.deck.pile, refill))
         by_name = {(variable.owner, variable.name): variable for variable in model.variables}
+        for variable in (variable for variable in model.variables if variable.visible not in ("all", "nobody")):
+            with reader.reporter.recovering():
+                variable.viewers = self._viewers(variable, by_name.get((model.player, "team")))
         for pile, refill in self._refills:
             with reader.reporter.recovering():
                 branches = reader.evaluator.branches(reader.expression(refill), Scope())
@@ -140,12 +152,25 @@ class State:
     def _visibility(self, node: Node | None, owner: Owner) -> Visibility:
         if node is None:
             return "all"
-        words = self._reader.keywords(node, ("all", "owner", "nobody"))
+        words = self._reader.keywords(node, ("all", "owner", "others", "team", "nobody"))
         for text, branch in words:
-            if text == "owner" and owner is not self._model.player:
+            if text not in ("all", "nobody") and owner is not self._model.player:
                 hint = "Move the variable under `Player`, or write `all` or `nobody`."
                 raise Problem.at(branch.span, "E414", "only a variable of `Player` has an owner to see it", hint)
         return cast(Visibility, words[0][0])
+
+    def _viewers(self, variable: Variable, team: Variable | None) -> tuple[int, ...]:
+        seats = range(self._model.player_count)
+        if variable.visible != "team":
+            flip = (1 << len(seats)) - 1 if variable.visible == "others" else 0
+            return tuple(1 << seat ^ flip for seat in seats)
+        if not team or team.shape != "value" or team.per:
+            hint = (
+                "Give `Player` a variable `team` that never changes, as in `team: {type: 0..1, start: self.seat % 2}`."
+            )
+            raise Problem.at(variable.span, "E414", "nothing says who is on which team", hint)
+        self._model.used.add(team)
+        return tuple(sum(1 << other for other in seats if team.start[other] == own) for own in team.start)
 
     def _starts(self, variable: Variable, node: Node | None, copies: int) -> Iterator[int | tuple[int, ...]]:
         owner, type = variable.owner, variable.type

@@ -37,6 +37,13 @@ def _orders(pile, loose):
     return [tuple(name or next(rest) for name in pile) for rest in map(iter, set(permutations(loose)))]
 
 
+def _plain(told):
+    """Without the number of a copy, and without the marks by which the oracle tells one."""
+    if isinstance(told, tuple) and told and isinstance(told[-1], int):
+        return " ".join(told[:2])
+    return told.partition("#")[0] if isinstance(told, str) else told
+
+
 class Comparison:
     def __init__(self, file, backend="interpreter"):
         self.file, self.game = file, game_from(file.text(), backend)
@@ -110,13 +117,21 @@ class Comparison:
             if site.kind == "move":
                 found.append((decode(site.types[0].type, values[2]), values[3]))
             elif site.kind == "choice":
-                found.append((str(self.rules.vocabulary.choices[values[1]]), values[2]))
+                found.append((_plain(str(self.rules.vocabulary.choices[values[1]])), values[2]))
             elif site.kind == "item":
                 items.append(values[0])
             elif site.kind == "show":
                 cards, items = items if isinstance(site.types[-1], Listed) else values[-1:], []
-                found.append((tuple(decode(self.places[0][0].type, card) for card in cards), values[0]))
+                found.append((tuple(_plain(decode(self.places[0][0].type, card)) for card in cards), values[0]))
         return tuple(found[1:])
+
+    def _marks(self, state):
+        view = state.view(None) if self.file.has_copies else {}
+        found = []
+        for copy in (name.removesuffix(".marks") for name in view if name.endswith(".marks")):
+            zone, marks, owner = (view[f"{copy}.{name}"] for name in ("zone", "marks", "owner"))
+            found.append((zone, _plain(copy), marks, int(owner[1:]) if owner else 0))
+        return tuple(sorted(found))
 
     def _check_odds(self, start):
         """Gives each game of rulekit with a world of the oracle that it stands for."""
@@ -124,12 +139,13 @@ class Comparison:
         for world, chance in self.program.worlds.items():
             happened = [seen for seen in world.trace if seen.what[0] in ("move", "choice", "show")]
             trace = tuple((seen.detail, sum(1 << seat for seat in seen.seats)) for seen in happened)
+            trace = (*((_plain(detail), seats) for detail, seats in trace), world.marks())
             face_down = tuple(tuple(card.face_down for card in cards) for cards in world.cards)
             expected[trace, face_down, world.arrangement()] += chance
             examples.setdefault((trace, face_down, world.arrangement()), []).append(world)
         found, games = defaultdict(float), []
         for state, chance in self._games(start, 1):
-            trace, lying = self._trace(state), self._lying(machine_of(state))
+            trace, lying = (*self._trace(state), self._marks(state)), self._lying(machine_of(state))
             face_down = tuple(tuple(name is None for name in cards) for cards, _ in lying)
             arrangements = list(product(*(_orders(*zone) for zone in lying)))
             for arrangement in arrangements:

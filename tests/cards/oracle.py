@@ -17,6 +17,9 @@ class Zone:
     is_pile: bool
     viewers: frozenset
     refill: "Zone | None" = None
+    # Whether its cards are copies in play, which keep their order of coming and their own marks.
+    has_copies: bool = False
+    owner: int | None = None
 
     def __hash__(self):
         return hash(self.name)
@@ -28,6 +31,8 @@ class Zone:
 class Card(NamedTuple):
     name: str
     face_down: bool = False
+    marks: int = 0
+    owner: int | None = None
 
 
 class Seen(NamedTuple):
@@ -50,7 +55,7 @@ class NoSuchCard(Exception):
 @dataclass(frozen=True)
 class World:
     zones: tuple
-    # For each zone, its cards: a pile's from the top, a hand's in the order of the deck.
+    # For each zone, its cards: a pile's from the top, a hand's in the order of the deck or of coming.
     cards: tuple
     seats: frozenset
     trace: tuple = ()
@@ -62,7 +67,7 @@ class World:
         return self.cards[self.zones.index(zone)]
 
     def holding(self, zone, cards):
-        at, cards = self.zones.index(zone), tuple(cards if zone.is_pile else sorted(cards))
+        at, cards = self.zones.index(zone), tuple(cards if zone.is_pile or zone.has_copies else sorted(cards))
         return World(self.zones, (*self.cards[:at], cards, *self.cards[at + 1 :]), self.seats, self.trace)
 
     def noting(self, what, detail, seats, quiet=False):
@@ -93,7 +98,20 @@ class World:
         return World(self.zones, self.cards, self.seats, trace)
 
     def arrangement(self):
-        return tuple(tuple(card.name for card in cards) for cards in self.cards)
+        """The order of a pile counts, and that of a hand does not."""
+        pairs = zip(self.zones, ([card.name for card in cards] for cards in self.cards), strict=True)
+        return tuple(tuple(names if zone.is_pile else sorted(names)) for zone, names in pairs)
+
+    def marks(self):
+        pairs = zip(self.zones, self.cards, strict=True)
+        return tuple(
+            sorted(
+                (zone.name, card.name, card.marks, card.owner or 0)
+                for zone, cards in pairs
+                for card in cards
+                if zone.has_copies
+            )
+        )
 
 
 # A step takes a world, and yields the worlds that it can lead to, each with its probability.
@@ -127,7 +145,7 @@ def shuffle(pile, *others):
             world = world.holding(zone, ())
         return evenly(world.holding(pile, [Card(name, True) for name in order]) for order in set(permutations(names)))
 
-    return step
+    return then(*(move_all(zone, pile) for zone in others if zone.has_copies), step)
 
 
 def refill(pile):
@@ -143,9 +161,10 @@ def _moved(world, source, at, target, under, looked_for):
     card = cards[at]
     seats = target.viewers | (frozenset() if card.face_down and not looked_for else source.viewers)
     world = world.holding(source, cards[:at] + cards[at + 1 :])
-    laid = (Card(card.name),)
-    world = world.holding(target, world[target] + laid if under else laid + world[target])
-    return world.noting(("move", source.name, target.name), card.name, seats)
+    owner = target.owner or (card.owner if source.has_copies else source.owner)
+    laid = (Card(card.name, owner=owner if target.has_copies else None),)
+    world = world.holding(target, world[target] + laid if under or target.has_copies else laid + world[target])
+    return world.noting(("move", source.name, target.name, source.has_copies and at), card.name, seats)
 
 
 def move(source, target, name=None, under=False):
@@ -156,13 +175,52 @@ def move(source, target, name=None, under=False):
         elif name is None:
             places = range(len(cards))[: 1 if source.is_pile else None]
         else:
-            places = [at for at, card in enumerate(cards) if card == Card(name)][:1]
+            places = [at for at, card in enumerate(cards) if card.name == name and not card.face_down][:1]
             places = places or [at for at, card in enumerate(cards) if card.name == name]
         if not places:
             raise NoSuchCard
         return evenly(_moved(world, source, at, target, under, name is not None) for at in places)
 
     return take if name else then(refill(source), take)
+
+
+def move_at(source, target, depth):
+    def take(world):
+        if not -len(world[source]) <= depth < len(world[source]):
+            raise NoSuchCard
+        return [(_moved(world, source, depth % len(world[source]), target, False, False), 1)]
+
+    return then(refill(source), take)
+
+
+def dig(source, target, wanted):
+    def go_on(rounds, may_refill):
+        def step(world):
+            if not rounds and may_refill and source.refill and not world[source]:
+                yield from go_on(len(world[source.refill]), False)(world)
+            elif not rounds:
+                yield world, 1
+            else:
+                for after, share in move(source, target)(world):
+                    if wanted is ANY or last_moved(after) in wanted:
+                        yield after, share
+                    if wanted is ANY or last_moved(after) not in wanted:
+                        yield from ((end, share * rest) for end, rest in go_on(rounds - 1, may_refill)(after))
+
+        return step
+
+    return lambda world: go_on(len(world[source]), True)(world)
+
+
+def mark(zone, card):
+    """Of several copies that are alike, the first is marked."""
+
+    def step(world):
+        cards = list(world[zone])
+        cards[cards.index(card)] = card._replace(marks=card.marks + 1)
+        return [(world.holding(zone, cards), 1)]
+
+    return step
 
 
 def move_up_to(source, target, count, under=False):

@@ -9,7 +9,8 @@ from cards import oracle
 from cards.oracle import Card, Zone
 
 DECKS = ["abc", "abce", "abce", "aab", "aabc", "aabb", "abbc", "abcef", "aabbc"]
-VISIBILITIES = ["all", "nobody", "owner", "owner"]
+VISIBILITIES = ["all", "nobody", "owner", "owner", "others", "team"]
+TEAM = "team: {type: 0..1, start: self.seat % 2}"
 MOST_WORLDS = 250
 
 
@@ -19,9 +20,13 @@ class RulesFile:
     def __init__(self, seed):
         self.rng = rng = Random(seed)
         self.seats, self.deck = frozenset(range(rng.choice([1, 2, 2, 2, 3]))), rng.choice(DECKS)
-        self.discards, self.in_play = Zone("d.discards", True, self.seats), Zone("d.in_play", False, self.seats)
+        self.has_copies = rng.random() < 0.3
+        self.discards, self.in_play = (
+            Zone("d.discards", True, self.seats),
+            Zone("d.in_play", False, self.seats, None, self.has_copies),
+        )
         self.pile = Zone("d", True, frozenset(), rng.choice([None, self.discards]))
-        self.zones, self._declared = [self.pile, self.discards, self.in_play], {"game": [], "Player": []}
+        self.zones, self._declared = [self.pile, self.discards, self.in_play], {"game": [], "Player": [TEAM]}
         self._starts, self._shuffled = {self.pile: list(self.deck)}, [self.pile] * (rng.random() < 0.85)
         for name in "xyz"[: rng.randint(1, 3)]:
             self._declare(name)
@@ -37,10 +42,18 @@ class RulesFile:
         rng, left = self.rng, self._starts[self.pile]
         owner, is_pile = rng.choice(["game", "Player", "Player"]), rng.random() < 0.5
         visible = rng.choice(["all", "nobody"] if owner == "game" else VISIBILITIES)
+        if self.has_copies and name == "x":
+            is_pile, visible = False, "all"
         refill = self.discards if is_pile and rng.random() < 0.25 else None
         keys = f"{'pile' if is_pile else 'hand'}: d, visible: {visible}" + ", refill: d.discards" * bool(refill)
         names = {f"p{seat + 1}.{name}": seat for seat in self.seats} if owner == "Player" else {name: None}
-        self.zones += [Zone(text, is_pile, self._viewers(visible, seat), refill) for text, seat in names.items()]
+        has_copies = self.has_copies and not is_pile and visible == "all"
+        for text, seat in names.items():
+            self.zones.append(
+                Zone(
+                    text, is_pile, self._viewers(visible, seat), refill, has_copies, None if seat is None else seat + 1
+                )
+            )
         if owner == "game" and rng.random() < 0.4:
             cards = self._starts[self.zones[-1]] = [left.pop(rng.randrange(len(left))) for _ in left[:2]]
             keys += f", start: [{', '.join(cards)}]"
@@ -51,13 +64,16 @@ class RulesFile:
         self._declared[owner].append(f"{name}: {{{keys}}}")
 
     def _viewers(self, visible, seat):
-        return {"all": self.seats, "nobody": frozenset(), "owner": frozenset({seat})}[visible]
+        if visible == "team":
+            return frozenset(other for other in self.seats if other % 2 == seat % 2)
+        return frozenset({"all": self.seats, "nobody": (), "owner": {seat}, "others": self.seats - {seat}}[visible])
 
     def text(self, only=None):
         counts = Counter(self.deck)
         cards = [f"{name}: {{count: {count}}}" for name, count in counts.items()]
         cards[0] = f"a: {{count: {counts['a']}, effect: 'draw(d, {self.effect}, up_to=1)'}}"
         keys = f"shuffled: {str(self.pile in self._shuffled).lower()}" + ", refill: discards" * bool(self.pile.refill)
+        keys += ", state: {marks: 0..20}" * self.has_copies
         state = ", ".join(f"{owner}: {{{', '.join(zones)}}}" for owner, zones in self._declared.items() if zones)
         return (
             f"rulekit: 1\nplayers: {len(self.seats)}\ndecks: {{d: {{{keys}, cards: {{{', '.join(cards)}}}}}}}\n"
@@ -157,6 +173,33 @@ def draw_and_show(program):
     )
 
 
+def draw_at(program):
+    source, target, depth = program.zone(pile=True, filled=True), program.zone(), program.rng.choice([-1, -1, -2, 1, 2])
+    return f"draw({source}, {target}, at={depth})", oracle.move_at(source, target, depth)
+
+
+def dig(program):
+    source, target = program.zone(pile=True, filled=True), program.zone()
+    wanted = program.rng.sample(sorted(set(program.file.deck)), program.rng.randint(1, 2))
+    text = f"draw({source}, {target}, until=[{', '.join(wanted)}])"
+    return text, oracle.dig(source, target, wanted), oracle.dig(source, target, oracle.ANY)
+
+
+def mark(program):
+    zones = [zone for zone in program.file.zones if zone.has_copies]
+    if not zones:
+        raise oracle.NoSuchCard
+    zone, verb = program.rng.choice(zones), f"mark_{program.name()}"
+
+    def options_of(world):
+        if not world[zone]:
+            raise oracle.NoSuchCard
+        return {(verb, card.name, card.marks, card.owner or 0): oracle.mark(zone, card) for card in world[zone]}
+
+    text = f"as p1:\n  choose {verb}(card in {zone})\n  card.marks += 1"
+    return text, oracle.choose(0, options_of, secretly=False)
+
+
 def discard(program):
     source = program.zone(filled=True)
     return f"discard({source})", oracle.move(source, program.file.discards)
@@ -228,6 +271,8 @@ def show(program):
 
 def pick(program):
     source, target, under, more = program.way()
+    if source.has_copies:
+        return mark(program)
     seat, secretly = program.rng.choice(list(source.viewers or program.seats)), program.rng.random() < 0.5
     verb = f"pick_{program.name()}"
 
@@ -252,5 +297,5 @@ def pick(program):
     return f"as p{seat + 1}:\n{shown}{choice}  move({source}, {target}, card{more})", step(True), step(False)
 
 
-STATEMENTS = [draw] * 4 + [fetch, move_all, shuffle, peek, pick] * 2
-STATEMENTS += [draw_up_to, draw_and_show, discard, play, look, peek_in_secret, show]
+STATEMENTS = [draw] * 4 + [fetch, move_all, shuffle, peek, pick, mark] * 2
+STATEMENTS += [draw_up_to, draw_at, dig, draw_and_show, discard, play, look, peek_in_secret, show]

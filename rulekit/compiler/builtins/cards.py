@@ -1,22 +1,26 @@
 """Built-ins that move, shuffle and look at cards."""
 
-from contextlib import nullcontext
+from collections.abc import Callable
 from dataclasses import replace
 
 from rulekit.compiler.builtins.play import disclose
 from rulekit.compiler.builtins.registry import Arguments, BuiltIn, built_in
-from rulekit.compiler.cards import knowledge, moves, sight, zones
-from rulekit.compiler.lower import attributes, calls, convert
+from rulekit.compiler.cards import copies, knowledge, moves, sight, zones
+from rulekit.compiler.lower import attributes, calls, convert, operators
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.operands import Operand
-from rulekit.compiler.lower.values import Num, Value, Void, Zone
+from rulekit.compiler.lower.values import Ambiguous, Num, Value, Void, Zone
+from rulekit.compiler.resolve.types import item_of
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import FALSE, within
+from rulekit.ir.expressions import FALSE, Expr, within
+from rulekit.ir.types import bounds
 from rulekit.language import syntax, walk
 from rulekit.model.data import Attribute
+
+_EXCLUDED = {"up_to": ("card", "count"), "at": ("card", "up_to"), "until": ("card", "count", "up_to", "at")}
 
 
 def split_by_zone(function: BuiltIn, node: syntax.Call) -> syntax.Conditional | None:
@@ -46,26 +50,55 @@ def _same_deck(one: Zone, other: Zone, span: Span) -> Zone:
     return other
 
 
-def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Value:
-    """Moves one card and gives it; or several, and gives the last, or `none`."""
-    under = args.truth("under") if "under" in args else FALSE
+def _from_zone(cx: Context, args: Arguments, moving: Callable[[Zone], Num]) -> Num:
+    """`from` may be the `zone` of a copy, which is one of several hands."""
+    given = args["from"]
+    own = copies.with_zones(cx, given.value)
+    if not own or not isinstance(given.value, Num):
+        return moving(args.zone("from"))
+    number, moved = given.value.expr, cx.variable(0, 0, bounds(own.kind)[1])
+    hint = "Test `card.zone != none` first, or name the pile or hidden hand that it lies in."
+    cx.fail_if(number.eq(0), given.span, "E604", "this card is not in play, so it has no `zone`", hint)
+    for is_there, zone in own.cases(number):
+        with cx.when(is_there):
+            cx.assign(moved, moving(zone).expr)
+    return Num(moved, own.kind)
+
+
+def _check_options(args: Arguments, source: Zone, target: Zone) -> None:
     if "under" in args and target.slots.shape == "hand":
-        raise Problem.at(
-            args["under"].span, "E302", "a hand has no order, so nothing goes under it", "Leave `under` out."
-        )
-    amounts = [name for name in ("card", "count", "up_to") if name in args]
-    if "up_to" in amounts and len(amounts) > 1:
-        raise Problem.at(
-            args["up_to"].span, "E302", f"`up_to` cannot be combined with `{amounts[0]}`", "Leave one out."
-        )
+        message = "a hand has no order, so nothing goes under it"
+        raise Problem.at(args["under"].span, "E302", message, "Leave `under` out.")
+    for name in ("at", "until"):
+        if name in args and source.slots.shape == "hand":
+            message = f"a hand has no order, so `{name}` means nothing for it"
+            raise Problem.at(args[name].span, "E302", message, "Declare the zone as a `pile`, or name the `card`.")
+    for name, others in _EXCLUDED.items():
+        for other in (other for other in others if name in args and other in args):
+            raise Problem.at(args[name].span, "E302", f"`{name}` cannot be combined with `{other}`", "Leave one out.")
+
+
+def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Num:
+    """Moves one card and gives it; or several, and gives the last, or `none`."""
+    _check_options(args, source, target)
+    under = args.truth("under") if "under" in args else FALSE
     sight.note_move(cx, source, target, "card" in args)
     card = args.member("card", source.kind) if "card" in args else None
     if card and sight.who_sees(cx, source, target) is None:
         disclose(cx, args["card"], None)
+
+    def one() -> Expr:
+        if "at" in args:
+            return moves.transfer(cx, source, moves.card_at(cx, source, args.number("at"), args.span), target, under)
+        return moves.move(cx, source, target, card, under, args.span)
+
+    if "until" in args:
+        return _dig(cx, args["until"], source, target, under)
     if not {"count", "up_to"} & args.keys():
-        moved = Num(moves.move(cx, source, target, card, under, args.span), source.kind)
+        moved = Num(one(), source.kind)
         return moved if under.high else knowledge.held_in(cx, target, moved)
-    count, last = args.number(amounts[-1]), cx.variable(0, 0, len(source.kind.members))
+    count = args.number("count" if "count" in args else "up_to")
+    last = cx.variable(0, 0, bounds(source.kind)[1])
     if "count" in args:
         text = f"{{}} cards cannot be moved: the deck `{source.kind.name}` has {source.slots.capacity}"
         hint = "Move fewer cards, or add cards to the deck."
@@ -73,29 +106,68 @@ def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Value:
     with cx.count(0, count):
         if "up_to" in args:
             cx.break_if(zones.is_spent(cx, source))
-            cx.assign(last, moves.transfer(cx, source, None, target, moves.next_card(cx, source), under))
+            cx.assign(last, moves.transfer(cx, source, moves.next_card(cx, source), target, under))
         else:
-            cx.assign(last, moves.move(cx, source, target, card, under, args.span))
+            cx.assign(last, one())
     return Num(within(last, min(count.low, 1) if "count" in args else 0, last.high), source.kind)
 
 
-@built_in("move", "from to card= count= up_to= under=", acts=True)
+def _dig(cx: Context, wanted: Operand, source: Zone, target: Zone, under: Expr) -> Num:
+    """Goes through the pile once, and then once through its refill."""
+    found, refill = cx.variable(0, 0, bounds(source.kind)[1]), zones.refill_of(cx, source)
+    rounds, again = cx.variable(source.size, 0, source.slots.capacity), cx.variable(1, 0, 1)
+    with cx.loop(2 * rounds.high + 1):
+        if refill:
+            # What is dug into the refill is shuffled back with the rest, so all of that gets its turn.
+            with cx.when(rounds.eq(0) & source.size.eq(0) & again):
+                cx.assign(rounds, refill.size)
+                cx.assign(again, 0)
+        cx.break_if(rounds.eq(0) | zones.is_spent(cx, source))
+        cx.assign(rounds, rounds - 1)
+        card = Num(cx.keep(moves.transfer(cx, source, moves.next_card(cx, source), target, under)), source.kind)
+        if isinstance(wanted.value, Num | Ambiguous):
+            fits = copies.same(cx, card, convert.typed(cx, wanted.value, source.kind, wanted.span).expr)
+        else:
+            fits = operators.contains(cx, wanted.value, card, wanted.span, wanted.span)
+        cx.branch(fits, [ir.Assign(found, card.expr), ir.Break()])
+    return Num(found, source.kind)
+
+
+@built_in("move", "from to card= count= up_to= under= at= until=", acts=True)
 def move(cx: Context, args: Arguments) -> Value:
     """Moves the top card of a pile, a random card of a hand, or the given `card`, and gives that card."""
-    return _move(cx, args, args.zone("from"), _same_deck(args.zone("from"), args.zone("to"), args["to"].span))
+    return _from_zone(
+        cx, args, lambda source: _move(cx, args, source, _same_deck(source, args.zone("to"), args["to"].span))
+    )
 
 
-@built_in("draw", "from to count= up_to=", acts=True)
+@built_in("draw", "from to count= up_to= at= until=", acts=True)
 def draw(cx: Context, args: Arguments) -> Value:
     """Takes `count` cards from the top, or as many as there are `up_to` a number. Gives the last."""
     return move(cx, args)
 
 
-@built_in("discard", "from card= count= up_to=", acts=True)
+@built_in("discard", "from card= count= up_to= at= until=", acts=True)
 def discard(cx: Context, args: Arguments) -> Value:
     """Moves a card to its deck's discards."""
-    source = args.zone("from")
-    return _move(cx, args, source, zones.of_game(cx, layout(cx).decks[source.kind].discards))
+    decks = layout(cx).decks
+    return _from_zone(cx, args, lambda source: _move(cx, args, source, zones.of_game(cx, decks[source.kind].discards)))
+
+
+@built_in("create", "token to", acts=True, gives=lambda model, given: item_of(model, given.get("to")))
+def create(cx: Context, args: Arguments) -> Value:
+    """Brings a token into the game, and gives it."""
+    target = args.zone("to")
+    own, token = copies.of_deck(cx, target.kind), args.member("token", target.kind)
+    if not own or not own.declared.supply:
+        hint = "Give it `tokens: 10`, and each card that is a token `count: 0`."
+        raise Problem.at(args["token"].span, "E301", f"the deck `{target.kind.name}` has no tokens", hint)
+    supply, token = zones.of_game(cx, own.declared.supply), cx.simple(own.face(token))
+    named, span = Num(token, target.kind), args["token"].span
+    cx.fail_if(~own.is_token(token), span, "E604", "{} is not a token", "A token is a card with `count: 0`.", named)
+    hint = "Raise the deck's `tokens`, or count those in the game first."
+    cx.fail_if(zones.copies(cx, supply, token).eq(0), span, "E604", "all tokens of {} are in the game", hint, named)
+    return Num(moves.transfer(cx, supply, moves.Taken(token), target, FALSE), target.kind)
 
 
 @built_in("move_all", "from to", acts=True)
@@ -105,14 +177,7 @@ def move_all(cx: Context, args: Arguments) -> Value:
     target = _same_deck(source, args.zone("to"), args["to"].span)
     with cx.watching(passing_on=False):
         sight.note_move(cx, source, target, False)
-    if source.slots.shape == "pile":
-        with cx.count(0, source.size):
-            moves.transfer(cx, source, None, target, moves.next_card(cx, source), FALSE)
-    else:
-        with cx.count(1, len(source.kind.members) + 1) as card:
-            copies = zones.copies(cx, source, card)
-            with cx.when(copies > 0), cx.count(0, copies) if copies.high > 1 else nullcontext():
-                moves.transfer(cx, source, None, target, card, FALSE)
+    moves.move_all(cx, source, target)
     return Void()
 
 
@@ -124,9 +189,8 @@ def play(cx: Context, args: Arguments) -> Value:
     in_play = zones.of_game(cx, deck.in_play)
     after = _same_deck(source, args.zone("to"), args["to"].span) if "to" in args else zones.of_game(cx, deck.discards)
     played = _move(cx, args, source, in_play)
-    assert isinstance(played, Num)
     card = cx.keep(played.expr)
-    cx.emit(cx.site("play", args.span, "", source.kind), cx.scope.me, card)
+    cx.emit(cx.site("play", args.span, "", source.kind), cx.scope.me, copies.face(cx, source.kind, card))
     before = cx.keep(zones.copies(cx, in_play, card))
     effect = cx.model.attributes.get(source.kind, {}).get("effect")
     if effect:
@@ -158,7 +222,7 @@ def shuffle(cx: Context, args: Arguments) -> Value:
     """Shuffles a pile, together with all cards of any further zones."""
     pile = _pile(args, "a hand has no order, so it cannot be shuffled")
     others = [_same_deck(pile, convert.zone(other.value, other.span), other.span) for other in args.rest]
-    zones.shuffle(cx, pile, others, args.span)
+    moves.shuffle(cx, pile, others, args.span)
     return Void()
 
 

@@ -10,13 +10,12 @@ hand came from which lot.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import wraps
 from itertools import accumulate
-from typing import Any
 
 from rulekit.compiler.cards import sight
+from rulekit.compiler.cards.sharing import shared
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import Zone
@@ -44,28 +43,6 @@ def either(one: Operand, other: Operand) -> Expr:
 
 def without(lots: Expr, others: Operand) -> Expr:
     return binary("max", lots - both(lots, others), 0)
-
-
-def shared(*parameters: str) -> Callable[[Callable[..., Expr | None]], Callable[..., Local]]:
-    """Makes a method write one IR function for its deck, and a call of it. Parameters name entries of `ranges`."""
-
-    def decorate(write: Callable[..., Expr | None]) -> Callable[..., Local]:
-        @wraps(write)
-        def call(self: Any, *arguments: Operand) -> Local:
-            cx: Context = self.cx
-
-            def body(*given: Expr) -> None:
-                if (result := write(self, *given)) is not None:
-                    cx.add(ir.Return(result))
-
-            result = cx.local(0, INT_MAX)
-            ranges = [self.ranges[name] for name in parameters]
-            cx.call(cx.helper((self, write), ranges, body), *arguments, result=result)
-            return result
-
-        return call
-
-    return decorate
 
 
 class Beliefs:

@@ -7,6 +7,7 @@ rules call functions that are empty at first, and `write_redeal` fills them in.
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
+from rulekit.compiler.cards import copies
 from rulekit.compiler.cards.beliefs import Beliefs, without
 from rulekit.compiler.cards.dealing import Deal
 from rulekit.compiler.cards.sight import bit
@@ -31,7 +32,7 @@ class Knowledge:
         self._open = 0
         self._unwritten: list[tuple[ir.Function, Callable[..., object]]] = []
         self._looks: list[Secrecy] = []
-        self._manners: dict[Hashable, list[tuple[bool, Secrecy]]] = {}
+        self._manners: dict[Hashable, list[tuple[Hashable, Secrecy]]] = {}
         self._zones = sum(slots.sizes.size for slots in layout(cx).slots.values() if slots.type is kind)
 
     def _can_hide(self, zone: Zone) -> bool:
@@ -59,10 +60,10 @@ class Knowledge:
         values = self._number(source), place, named, self._number(target), under, card, seen
         self._tell("moved", Beliefs.moved, [source, target], *values)
 
-    def handled(self, pile: Zone, way: str, manner: bool | None, deciding: Secrecy) -> None:
+    def handled(self, pile: Zone, way: str, manner: Hashable, deciding: Secrecy) -> None:
         """A card comes or goes (the `way`) in some `manner`, such as under the pile; None if play decides which.
 
-        Nobody is told the manner. If a secret decides between the two, only a player who knows it keeps the order.
+        Nobody is told the manner. If a secret decides between several, only a player who knows it keeps the order.
         """
         if pile.slots.shape != "pile" or pile.slots.visible == "all":
             return
@@ -197,17 +198,17 @@ def held_in(cx: Context, zone: Zone, card: Num) -> Num:
     """A card that is in a hidden hand, or on top of a hidden pile. Showing it tells so, unless cards move first."""
     if zone.slots.visible == "all":
         return card
-    moves, loops = cx.moves, cx.scope.loops
+    moves, loops, face = cx.moves, cx.scope.loops, copies.face(cx, zone.kind, card.expr)
 
     def reveal(seen: Expr) -> None:
         if (moves, loops) != (cx.moves, cx.scope.loops):
             return
         with cx.when(card.expr.ne(0) & (zone.size > 0)):
             if zone.slots.shape == "hand":
-                with cx.when(zone.slots.counts[zone.count_index(card.expr)] > 0):
-                    of(cx, zone.kind).named(zone, card.expr, seen)
+                with cx.when(zone.slots.counts[zone.count_index(face)] > 0):
+                    of(cx, zone.kind).named(zone, face, seen)
             else:
-                with cx.when(zone.slots.values[zone.place_index(zone.size - 1)].eq(card.expr)):
+                with cx.when(zone.slots.values[zone.place_index(zone.size - 1)].eq(face)):
                     of(cx, zone.kind).looked(zone, zone.size - 1, seen)
 
     return replace(card, reveal=reveal)

@@ -1,39 +1,74 @@
 """A card moves in two steps, each a function that all rules share.
 
 The first, one for each zone, settles which card it is and changes nothing else. The second, one for each pair of zones,
-moves it. That is the single place for whatever follows from a move: its event, and what the seats learn.
+moves it. That is the single place for whatever follows from a move: its event, what the seats learn, and the
+state of a copy.
 """
 
+from collections.abc import Hashable
+from contextlib import nullcontext
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from rulekit.compiler.cards import knowledge, sight, zones
+from rulekit.compiler.cards import copies, knowledge, sharing, sight, zones
 from rulekit.compiler.lower import chance
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
-from rulekit.compiler.lower.values import Num, Zone
+from rulekit.compiler.lower.values import INT, Num, Zone
 from rulekit.compiler.secrets import hidden_branches
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, Storage, binary, select, within
 from rulekit.ir.program import DEPTH
-from rulekit.ir.types import Kind
+from rulekit.ir.types import Kind, bounds
+
+
+class Taken(NamedTuple):
+    """A card that is about to leave its zone, and its place in a pile if that may not be the top."""
+
+    card: Expr
+    place: Expr | None = None
+    # Whether it was looked for by its name. Otherwise, how deep it lies, if that is known before play.
+    manner: Literal["named"] | int | None = 0
 
 
 def move(cx: Context, source: Zone, target: Zone, card: Expr | None, under: Expr, span: Span) -> Expr:
     """Moves the given card; or else the top card of a pile, or a random one of a hand. Gives the card."""
     if card is None:
         cx.fail_if(zones.is_spent(cx, source), span, "E604", *_no_card_left(source))
-        return transfer(cx, source, None, target, next_card(cx, source), under)
+        return transfer(cx, source, next_card(cx, source), target, under)
+    place, own = None, copies.of_deck(cx, source.kind)
     if source.slots.shape == "hand":
-        place: Expr = FALSE
-        missing = source.slots.counts[source.count_index(card)].eq(0)
+        missing = zones.copies(cx, source, card).eq(0)
     else:
-        place = _place_of(cx, source, card)
-        missing = place < 0
+        found = _place_of(cx, source, copies.face(cx, source.kind, card))
+        place, missing = within(found, 0, found.high), (found < 0) | (own.where(card).ne(0) if own else FALSE)
     text, hint = f"`{source.slots.name}` does not hold the card {{}}", "Test `card in zone` first."
     cx.fail_if(missing, span, "E604", text, hint, Num(card, source.kind))
-    return transfer(cx, source, within(place, 0, place.high), target, card, under)
+    return transfer(cx, source, Taken(card, place, "named"), target, under)
+
+
+def move_all(cx: Context, source: Zone, target: Zone) -> None:
+    if source.slots.shape == "pile":
+        with cx.count(0, source.size):
+            transfer(cx, source, next_card(cx, source), target, FALSE)
+    elif own := copies.in_hand(cx, source):
+        with cx.count(0, source.size), cx.when(source.size > 0):
+            transfer(cx, source, Taken(own.oldest(source)), target, FALSE)
+    else:
+        with cx.count(1, len(source.kind.members) + 1) as card:
+            held = zones.copies(cx, source, card)
+            with cx.when(held > 0), cx.count(0, held) if held.high > 1 else nullcontext():
+                transfer(cx, source, Taken(card), target, FALSE)
+
+
+def shuffle(cx: Context, pile: Zone, sources: list[Zone], span: Span) -> None:
+    """Shuffles a pile, with all cards of some other zones. Cards in play leave it one by one first."""
+    for source in sources:
+        if copies.in_hand(cx, source):
+            move_all(cx, source, pile)
+    zones.shuffle(cx, pile, [source for source in sources if not copies.in_hand(cx, source)], span)
 
 
 def _no_card_left(zone: Zone) -> tuple[str, str]:
@@ -47,23 +82,50 @@ def _no_card_left(zone: Zone) -> tuple[str, str]:
     return text, f"{first} `len(...) > 0` first, or allow a short draw with `up_to=`."
 
 
-def next_card(cx: Context, zone: Zone) -> Expr:
+def _refill(cx: Context, zone: Zone) -> None:
+    if source := zones.refill_of(cx, zone):
+        with cx.when(zone.size.eq(0)):
+            shuffle(cx, zone, [source], cx.span)
+            if copies.in_hand(cx, source):
+                cx.fail_if(zone.size.eq(0), cx.span, "E604", *_no_card_left(zone))
+
+
+def _card_at(cx: Context, pile: Zone, place: Expr) -> None:
+    card = cx.keep(pile.slots.values[pile.place_index(place)])
+    with cx.when(sight.is_shuffled(cx, pile) & card.eq(0)):
+        cx.add(ir.Return(zones.pick_loose(cx, pile, cx.span)))
+    cx.add(ir.Return(card))
+
+
+def next_card(cx: Context, zone: Zone) -> Taken:
     """The top card of a pile, after any refill, or a random card of a hand. There must be one."""
+    in_play = copies.in_hand(cx, zone)
 
     def write(own: Zone) -> None:
-        zones.refill(cx, own)
-        if own.slots.shape == "hand":
-            cx.add(ir.Return(zones.pick_loose(cx, own, cx.span)))
-            return
-        card = cx.keep(own.slots.values[own.place_index(_top(own))])
-        with cx.when(sight.is_shuffled(cx, own) & card.eq(0)):
-            cx.add(ir.Return(zones.pick_loose(cx, own, cx.span)))
-        cx.add(ir.Return(card))
+        _refill(cx, own)
+        if own.slots.shape == "pile":
+            _card_at(cx, own, _top(own))
+        else:
+            cx.add(ir.Return(in_play.pick(own) if in_play else zones.pick_loose(cx, own, cx.span)))
 
-    card = cx.local(1, len(zone.kind.members))
+    card = cx.local(1, bounds(zone.kind)[1] if in_play else len(zone.kind.members))
     cx.moves += 1
-    cx.add(replace(zones.call(cx, next_card, [zone], write), target=card))
-    return card
+    cx.add(replace(sharing.call(cx, next_card, [zone], write), target=card))
+    return Taken(card)
+
+
+def card_at(cx: Context, pile: Zone, depth: Expr, span: Span) -> Taken:
+    """The card so far below the top of a pile. -1 is the bottom card, and -2 the one above it."""
+    cx.fail_if(zones.is_spent(cx, pile), span, "E604", *_no_card_left(pile))
+    _refill(cx, pile)
+    depth, last = cx.simple(depth), pile.slots.capacity - 1
+    place = cx.keep(select(depth < 0, Const(-1) - depth, pile.size - 1 - depth))
+    text, hint = f"`{pile.slots.name}` has no card at {{}}: it holds {{}}", "Check `at` against `len(...)` first."
+    cx.fail_if((place < 0) | (place >= pile.size), span, "E604", text, hint, Num(depth, INT), Num(pile.size, INT))
+    card, place = cx.local(1, len(pile.kind.members)), within(place, 0, last)
+    call = sharing.call(cx, card_at, [pile], lambda own, at: _card_at(cx, own, at), (place, last))
+    cx.add(replace(call, target=card))
+    return Taken(card, place, depth.value if isinstance(depth, Const) else None)
 
 
 def _top(pile: Zone) -> Expr:
@@ -91,7 +153,7 @@ def _place_of(cx: Context, pile: Zone, card: Expr) -> Expr:
         cx.later.append(finish)
 
     place = cx.local(-1, last)
-    cx.add(replace(zones.call(cx, _place_of, [pile], write, (card, len(pile.kind.members))), target=place))
+    cx.add(replace(sharing.call(cx, _place_of, [pile], write, (card, len(pile.kind.members))), target=place))
     return place
 
 
@@ -117,37 +179,61 @@ def _pick_gap(cx: Context, pile: Zone) -> Expr:
     return pile.size - 1 - picked
 
 
-def transfer(cx: Context, source: Zone, place: Expr | None, target: Zone, card: Expr, under: Expr) -> Expr:
-    """Moves a card that is known to be there. Without a `place`, it is the one that `next_card` gave."""
-    from_pile = source.slots.shape == "pile"
-    named, can_go_under = from_pile and place is not None, bool(under.high)
+def transfer(cx: Context, source: Zone, taken: Taken, target: Zone, under: Expr) -> Expr:
+    """Moves a card that is known to be there. Gives it, as a copy if it is or was one."""
+    from_pile, own = source.slots.shape == "pile", copies.of_deck(cx, source.kind)
+    anywhere, can_go_under = taken.place is not None, bool(under.high)
+    named, highest = anywhere and taken.manner == "named", bounds(source.kind)[1]
 
-    def write(one: Zone, other: Zone, moved: Expr, at: Expr, beneath: Expr, seen: Expr) -> None:
-        moved = within(moved, 1, moved.high)
-        at = at if named else cx.keep(_top(one)) if from_pile else FALSE
+    def write(one: Zone, other: Zone, value: Expr, at: Expr, beneath: Expr, seen: Expr) -> None:
+        value = within(value, 1, highest)
+        card = cx.simple(copies.face(cx, one.kind, value))
+        at = at if anywhere else cx.keep(_top(one)) if from_pile else FALSE
         beneath = beneath if can_go_under else FALSE
+        _send_token_home(cx, one, value, other)
         if from_pile and not named:
             face_down = sight.is_shuffled(cx, one) & one.slots.values[one.place_index(at)].eq(0)
             seen = cx.keep(select(face_down, sight.audience(cx, other), seen))
-        _remove(cx, one, at, moved, named)
-        _insert(cx, other, moved, beneath)
+        _remove(cx, one, at, card, anywhere)
+        _insert(cx, other, card, beneath)
         with cx.instrument(ir.Watch.KNOWLEDGE):
-            knowledge.of(cx, one.kind).moved(one, at, named, other, beneath, moved, seen)
-        cx.emit(cx.site("move", cx.span, "", one.slots, other.slots), one.instance, other.instance, moved, seen)
+            knowledge.of(cx, one.kind).moved(one, at, named, other, beneath, card, seen)
+        cx.emit(cx.site("move", cx.span, "", one.slots, other.slots), one.instance, other.instance, card, seen)
+        if own:
+            value = own.moved(one, value, other)
+            for attached in own.zones_on(value) if copies.in_hand(cx, one) else ():
+                move_all(cx, attached, zones.of_game(cx, layout(cx).decks[attached.kind].discards))
+            cx.add(ir.Return(value))
 
     cx.moves += 1
     cx.unshow(target.slots)
+    copies.check_host(cx, target)
     seen = binary("|", sight.audience(cx, source), sight.audience(cx, target))
-    values = [(card, len(source.kind.members)), (place or FALSE, source.slots.capacity), (under, 1)]
-    key = transfer, named, can_go_under
+    values = [
+        (taken.card, highest),
+        (taken.place or FALSE, source.slots.capacity),
+        (under, 1),
+        (seen, cx.everyone.value),
+    ]
+    call = sharing.call(cx, (transfer, anywhere, named, can_go_under), [source, target], write, *values)
     aware, deciding = knowledge.of(cx, source.kind), hidden_branches.way_here(cx)
-    aware.handled(source, "goes", named, deciding)
-    cx.add(zones.call(cx, key, [source, target], write, *values, (seen, cx.everyone.value)))
-    if isinstance(under, Const):
-        aware.handled(target, "comes", can_go_under, deciding)
-    else:
-        aware.handled(target, "comes", None, Secrecy(deciding, cx.reading))
-    return card
+
+    def handled(pile: Zone, way: str, manner: Hashable) -> None:
+        aware.handled(pile, way, manner, Secrecy(deciding, cx.reading) if manner is None else deciding)
+
+    handled(source, "goes", taken.manner)
+    result = cx.local(1, highest) if own else None
+    cx.add(replace(call, target=result))
+    handled(target, "comes", can_go_under if isinstance(under, Const) else None)
+    return result or taken.card
+
+
+def _send_token_home(cx: Context, source: Zone, value: Expr, target: Zone) -> None:
+    """A token that leaves play goes back to the supply, wherever it was sent."""
+    own = copies.in_hand(cx, source)
+    if own and (supply := own.declared.supply) and target.variable is not supply and not copies.in_hand(cx, target):
+        with cx.when(own.is_token(value)):
+            cx.add(ir.Return(transfer(cx, source, Taken(value), zones.of_game(cx, supply), FALSE)))
 
 
 def _remove(cx: Context, zone: Zone, place: Expr, card: Expr, anywhere: bool) -> None:

@@ -11,7 +11,7 @@ from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import Zone
 from rulekit.compiler.secrets.secrecy import NOBODY, Level
-from rulekit.ir.expressions import FALSE, Expr, Late, binary, same
+from rulekit.ir.expressions import FALSE, Expr, Late, binary, same, table
 from rulekit.model.data import Variable
 
 
@@ -23,6 +23,8 @@ def audience(cx: Context, zone: Zone) -> Expr:
     """A bit for each seat that sees a zone's cards."""
     if zone.slots.visible == "owner" and zone.owner:
         return bit(zone.owner)
+    if zone.slots.viewers and zone.owner:
+        return table([0, *zone.slots.viewers])[zone.owner]
     return cx.everyone if zone.slots.visible == "all" else FALSE
 
 
@@ -51,7 +53,7 @@ def who_sees(cx: Context, *ends: Zone) -> Level:
     """Who surely sees a card in one of these zones. Of two owners, `me` is preferred."""
     if any(end.slots.visible == "all" for end in ends):
         return None
-    owners = [end.owner for end in reversed(ends) if end.owner and end.slots.visible == "owner"]
+    owners = [end.owner for end in reversed(ends) if end.owner and end.slots.visible in ("owner", "team")]
     return next((owner for owner in owners if same(owner, cx.scope.me)), owners[0] if owners else NOBODY)
 
 

@@ -4,10 +4,10 @@ A pile is a row of places, bottom first. Shuffling decides nothing: it empties t
 loose, and chance picks a loose card for an empty place when that place is first needed.
 """
 
-from collections.abc import Callable, Hashable
 from dataclasses import replace
 
-from rulekit.compiler.cards import knowledge, sight
+from rulekit.compiler.cards import knowledge, sharing, sight
+from rulekit.compiler.cards.copies import in_hand, of_deck
 from rulekit.compiler.lower import chance, convert, narration, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
@@ -15,7 +15,7 @@ from rulekit.compiler.lower.values import INT, Num, Place, Value, Zone
 from rulekit.compiler.secrets import hidden_branches
 from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, Operand
+from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, select
 from rulekit.ir.types import Kind, domain
 from rulekit.model.data import Variable
 
@@ -26,7 +26,12 @@ def of_game(cx: Context, variable: Variable) -> Zone:
 
 
 def copies(cx: Context, zone: Zone, card: Expr) -> Expr:
-    """How often a card lies in a zone."""
+    """How often a card lies in a zone. A copy that is in play lies only in its own."""
+    if (own := of_deck(cx, zone.kind)) and card.high > len(zone.kind.members):
+        card = cx.simple(card)
+        plainly, where = copies(cx, zone, own.face(card)), own.where(card)
+        exactly = where.eq(own.number(zone)) if in_hand(cx, zone) else select(where.eq(0), plainly, 0)
+        return select(card > len(zone.kind.members), exactly, plainly)
     counted = zone.slots.counts[zone.count_index(card)]
     if zone.slots.shape == "hand":
         return counted
@@ -34,31 +39,6 @@ def copies(cx: Context, zone: Zone, card: Expr) -> Expr:
     with cx.count(0, zone.size) as place:
         cx.assign(total, total + zone.slots.values[zone.place_index(place)].eq(card))
     return total
-
-
-def functions(cx: Context) -> set[ir.Function]:
-    """The functions that were made by `call`. No rule stands in them."""
-    return cx.once(functions, set)
-
-
-def call(
-    cx: Context, key: Hashable, zones: list[Zone], write: Callable[..., None], *values: tuple[Operand, int]
-) -> ir.Call:
-    """A call of a function that all instances of some zones share. Each further value comes with its highest.
-
-    `write` gets the zones and the values. What it leaves out of its key, it may not depend on.
-    """
-    outer = cx.span
-
-    def body(*given: Expr) -> None:
-        own = [sight.instance_of(cx, zone, instance) for zone, instance in zip(zones, given, strict=False)]
-        write(*own, *given[len(zones) :])
-
-    ranges = [(0, zone.slots.sizes.size - 1) for zone in zones] + [(0, high) for _, high in values]
-    function = cx.helper((call, key, *(zone.slots for zone in zones)), ranges, body)
-    functions(cx).add(function)
-    arguments = [zone.instance for zone in zones] + [Const(v) if isinstance(v, int) else v for v, _ in values]
-    return ir.Call(None, function, tuple(arguments), outer)
 
 
 def name_of(home: Zone | Place, span: Span) -> tuple[str, list[tuple[Value, Span]]]:
@@ -141,7 +121,7 @@ def _tell_turned_up(cx: Context, pile: Zone, place: Expr, depth: Expr, span: Spa
         narration.tell(cx, "show", span, f"{name} is {{}}", sight.audience(cx, pile), [*values, (card, span)])
 
 
-def _refill_of(cx: Context, zone: Zone) -> Zone | None:
+def refill_of(cx: Context, zone: Zone) -> Zone | None:
     if not (other := zone.variable.refill):
         return None
     source = of_game(cx, other)
@@ -154,29 +134,22 @@ def _refill_of(cx: Context, zone: Zone) -> Zone | None:
 
 def is_spent(cx: Context, zone: Zone) -> Expr:
     """Whether no card can be taken from a zone, even with its `refill`."""
-    source = _refill_of(cx, zone)
+    source = refill_of(cx, zone)
     return (zone.size + source.size if source else zone.size).eq(0)
 
 
-def refill(cx: Context, zone: Zone) -> None:
-    """Shuffles its `refill` into a pile that is empty."""
-    if source := _refill_of(cx, zone):
-        with cx.when(zone.size.eq(0)):
-            shuffle(cx, zone, [source], cx.span)
-
-
 def shuffle(cx: Context, pile: Zone, sources: list[Zone], span: Span) -> None:
-    """Shuffles a pile, with all cards of some other zones."""
+    """Shuffles a pile, with all cards of some other zones. None of those may be in play."""
     sight.note_shuffle(cx, pile)
     cx.moves += 1
-    cx.add(call(cx, _loosen, [pile], lambda own: _loosen(cx, own)))
+    cx.add(sharing.call(cx, _loosen, [pile], lambda own: _loosen(cx, own)))
     before = cx.keep(pile.size)
     for source in sources:
         apart = source.instance.ne(pile.instance) if source.slots is pile.slots else TRUE
         with cx.when(apart & (source.size > 0)):
             if source.slots.shape == "pile":
-                cx.add(call(cx, _loosen, [source], lambda own: _loosen(cx, own)))
-            cx.add(call(cx, _pour, [source, pile], lambda one, other: _pour(cx, one, other)))
+                cx.add(sharing.call(cx, _loosen, [source], lambda own: _loosen(cx, own)))
+            cx.add(sharing.call(cx, _pour, [source, pile], lambda one, other: _pour(cx, one, other)))
             cx.emit(cx.site("gather", span, "", source.slots, pile.slots), source.instance, pile.instance)
     with cx.instrument(ir.Watch.KNOWLEDGE):
         knowledge.of(cx, pile.kind).shuffled(pile)

@@ -1,6 +1,6 @@
 """The frames of paused calls, and the room that they need in the position."""
 
-from rulekit.compiler.cards import zones
+from rulekit.compiler.cards import sharing
 from rulekit.compiler.link import passes
 from rulekit.compiler.lower.context import MOST_CALLS, MOST_SLOTS, Context
 from rulekit.compiler.lower.layout import too_many_slots
@@ -41,7 +41,7 @@ def _listed_first(
         return isinstance(found, ir.Choose | ir.Chance) and cx.sites[found.site].kind != DEPTH
 
     pausing = passes.spread(functions, counts, lambda _: True)
-    inner = {statement for function in zones.functions(cx) for statement in walk.statements(function.body)}
+    inner = {statement for function in sharing.functions(cx) for statement in walk.statements(function.body)}
     for statement, frame in frames.items():
         if statement in inner or (isinstance(statement, ir.Call) and statement.function not in pausing):
             frame.listed, frame.named = False, []

@@ -6,7 +6,7 @@ Constant attributes become tables. Others become a function of `self`, in which 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from rulekit.compiler.cards import zones
+from rulekit.compiler.cards import copies, zones
 from rulekit.compiler.lower import calls, convert, names, results, sequences, variables
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
@@ -16,7 +16,7 @@ from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span, did_you_mean, listing
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Const, Expr, Load, table
-from rulekit.ir.types import Kind, domain
+from rulekit.ir.types import Kind, bounds, domain
 from rulekit.language import syntax
 from rulekit.language.habits import list_hint
 from rulekit.model import resolve_type, symbols
@@ -58,7 +58,7 @@ def of_member(cx: Context, owner: Operand, node: syntax.Attribute) -> Value:
         if node.call:
             hint = "Leave the brackets out. An entry of a variable with a `per` stands in square ones."
             raise Problem.at(name.span, "E302", f"`{name.text}` is a variable, and takes no values", hint)
-        return variables.place(cx, own, present)
+        return variables.place(cx, own, copies.holder(cx, member.type, own, present, node.owner.span))
     subject = replace(owner, value=Num(cx.keep(present) if node.arguments else present, member.type))
     return evaluate(cx, own, subject, name.span, _arguments(cx, own, node))
 
@@ -170,7 +170,7 @@ def _constant(
         flat = [item for row in inner for item in row]
         return convert.ListTable(flat, [span] * len(flat)), starts, [len(row) for row in inner]
 
-    made = cx.once((key, "table"), make)
+    made, at = cx.once((key, "table"), make), copies.face(cx, kind, at)
     if isinstance(made, Num):
         assert isinstance(made.expr, Load)
         return Num(made.expr.array[at], made.type)
@@ -199,7 +199,7 @@ def _run(
                 value = _constant(cx, (key, name), kind, values, own.value.expr, span)
                 cx.scope.names[name] = Binding(value, code.span, own.secrecy)
 
-    if len(group) == 1:
+    if len(group) == 1 and not kind.copies:
         subject = replace(subject, value=Num(Const(group[0]), kind))
     given = {"self": subject}
     for parameter, argument in zip(code.parameters, arguments, strict=False):
@@ -221,7 +221,8 @@ def _dispatch(
     subject = Operand(own.value, syntax.Name(span, "self"), Secrecy(own.secrecy))
     arguments = [calls.parameter(cx, str(place), span) for place in range(count)]
     place = {number: index for index, group in enumerate(groups) for number in group}
-    which = cx.keep(table(place.get(number, len(groups)) for number in range(len(kind.members) + 1))[own.value.expr])
+    cases = table(place.get(kind.face(value), len(groups)) for value in range(bounds(kind)[1] + 1))
+    which = cx.keep(cases[own.value.expr])
     cx.routine.secrecy.follow(own.secrecy)
 
     def branch(first: int, stop: int) -> None:

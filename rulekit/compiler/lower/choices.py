@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
 
-from rulekit.compiler.cards import knowledge
+from rulekit.compiler.cards import alike, knowledge
 from rulekit.compiler.lower import assignments, convert, endings, operators, sequences, strategies, verbs
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import Binding, Item, Items, Num, Redo, Stream, Zone
@@ -189,7 +189,7 @@ def _offer(cx: Context, one: _Offered) -> None:
             source = cx.value(own.source)
             if isinstance(source, Zone) and source.slots.shape == "hand" and source.slots.visible != "all":
                 one.named_from_hand.add(place)
-            sequences.distinct(cx, source, own.source.span, body)
+            alike.each_once(cx, source, own.source.span, body)
 
     with cx.capture() as code:
         clause(0, TRUE, 1)

@@ -71,6 +71,7 @@ class Layout:
         copies = prod(len(domain(axis)) for axis in variable.per)
         count, shape, capacity = copies * len(variable.start), variable.shape, variable.capacity
         low, high = bounds(variable.type)
+        high = len(domain(variable.type)) if shape in ("hand", "pile") else high
         self._used += count * {"value": 1, "list": capacity + 1, "hand": high + 1, "pile": capacity + high + 2}[shape]
         if self._used > MOST_SLOTS:
             raise too_many_slots(variable.span, f"`{variable.name}`")
@@ -100,8 +101,9 @@ class Layout:
                 counts = array(0, most, [bag[card] for bag in map(Counter, unplaced) for card in range(1, high + 1)])
             if shape == "pile":
                 loose = array(0, capacity, [len(bag) for bag in unplaced])
+        stored = values, capacity, sizes, counts, loose
         return Slots(
-            variable.name, owner, axes, shape, variable.type, variable.visible, values, capacity, sizes, counts, loose
+            variable.name, owner, axes, shape, variable.type, variable.visible, *stored, viewers=variable.viewers
         )
 
 

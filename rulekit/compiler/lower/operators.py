@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rulekit.compiler.cards import zones
+from rulekit.compiler.cards import copies, zones
 from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand, lower_all, saved
@@ -94,7 +94,7 @@ def without(cx: Context, left: Operand, right: Operand) -> Items:
         stays = cx.variable(1, 0, 1)
         with (
             cx.count(0, unwanted.length) as other,
-            cx.when(stays & ~spent[other] & unwanted.at(other).eq(items.at(index))),
+            cx.when(stays & ~spent[other] & copies.same(cx, Num(items.at(index), items.type), unwanted.at(other))),
         ):
             cx.store(spent, other, 1)
             cx.assign(stays, 0)
@@ -119,12 +119,14 @@ def _compare(cx: Context, operator: str, left: Operand, right: Operand) -> Expr:
         found = contains(cx, right.value, left.value, right.span, left.span)
         return found if operator == "in" else ~found
     if operator in ("==", "!="):
-        if isinstance(left.value, Items | Stream | Zone):
+        if (lies_there := copies.is_zone(cx, left.value, right.value, right.span)) is not None:
+            equal = lies_there
+        elif isinstance(left.value, Items | Stream | Zone):
             a_list, b_list = (sequences.listed(cx, side.value, side.span) for side in (left, right))
             equal = _equal_lists(cx, a_list, b_list, [left.span, right.span])
         else:
             a, b = convert.unify(cx, [left.value, right.value], [left.span, right.span])
-            equal = a.expr.eq(b.expr)
+            equal = copies.same(cx, a, b.expr)
         return equal if operator == "==" else ~equal
     x, y = (sequences.rank(side.value, side.span) for side in (left, right))
     return {"<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y}[operator]
@@ -135,7 +137,7 @@ def _equal_lists(cx: Context, a: Items, b: Items, spans: list[Span]) -> Expr:
     if a.capacity and b.capacity:
         with cx.count(0, binary("min", a.length, b.length)) as index:
             x, y = convert.unify(cx, [Num(a.at(index), a.type), Num(b.at(index), b.type)], spans)
-            cx.assign(equal, equal & x.expr.eq(y.expr))
+            cx.assign(equal, equal & copies.same(cx, x, y.expr))
     return equal
 
 
@@ -160,7 +162,7 @@ def contains(cx: Context, source: Value, value: Value, source_span: Span, span: 
             equal = _equal_lists(cx, item.value, value, [source_span, span])
         else:
             one, wanted = convert.unify(cx, [item.value, value], [source_span, span])
-            equal = one.expr.eq(wanted.expr)
+            equal = copies.same(cx, one, wanted.expr)
         settle_on(cx, found, item.guard & equal, item)
 
     sequences.each(cx, source, source_span, Visit(body, found, ordered=False))

@@ -61,7 +61,7 @@ def _shape(cx: Context, argument: Operand, loose: bool, declared: Scalar | None)
         return Shape("me", value.type)
     low, high = value.expr.low, value.expr.high
     if isinstance(value.type, Kind):
-        low, high = 0 if loose else min(low, 1), len(value.type.members)
+        low, high = 0 if loose else min(low, 1), bounds(value.type)[1]
     elif value.type and (loose or value.type is not INT):
         fits = declared and bounds(declared)[0] <= low and high <= bounds(declared)[1]
         low, high = bounds(declared if declared and fits else value.type)

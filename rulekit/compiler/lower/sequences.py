@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rulekit.compiler.cards import copies
 from rulekit.compiler.lower import convert
 from rulekit.compiler.lower.context import MOST_SLOTS, Context, Scope
 from rulekit.compiler.lower.values import INT, Item, Items, Num, Stream, Value, Visit, Zone
@@ -36,7 +37,7 @@ def members(cx: Context, kind: Kind) -> Stream:
 def note_contents(cx: Context, zone: Zone) -> None:
     """Records that the current expression depends on which cards a zone holds."""
     if zone.slots.visible != "all":
-        cx.note(zone.owner if zone.slots.visible == "owner" else NOBODY, zone.slots)
+        cx.note(zone.owner if zone.slots.visible in ("owner", "team") else NOBODY, zone.slots)
 
 
 def each(cx: Context, source: Value, span: Span, visit: Visit, keyed: bool = False) -> None:
@@ -54,13 +55,15 @@ def each(cx: Context, source: Value, span: Span, visit: Visit, keyed: bool = Fal
                     visit.body(Item(value, source.capacity, source.capacity, source.distinct))
         case Zone() if source.slots.shape == "pile":
             each(cx, _pile_cards(cx, source), span, visit)
+        case Zone() if in_play := copies.in_hand(cx, source):
+            in_play.each(source, visit)
         case Zone():
             note_contents(cx, source)
             kinds = len(source.kind.members)
             with cx.count(1, kinds + 1) as card:
-                copies = source.slots.counts[source.count_index(card)]
-                times = copies if copies.high > 1 else TRUE
-                visit.body(Item(Num(card, source.kind), source.slots.capacity, kinds, True, copies > 0, times))
+                held = source.slots.counts[source.count_index(card)]
+                times = held if held.high > 1 else TRUE
+                visit.body(Item(Num(card, source.kind), source.slots.capacity, kinds, True, held > 0, times))
         case Num() if source.type is cx.model.board:
             board = convert.present(cx, source, span)
             first = table([0, *(found.spaces.start for found in cx.model.boards)])[board]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rulekit.compiler.cards import copies
 from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
@@ -31,7 +32,7 @@ def index(cx: Context, outer: Place, value: Value, span: Span) -> Place:
     axis = outer.variable.per[outer.given]
     found, values = convert.typed(cx, value, axis, span), domain(axis)
     if isinstance(axis, Kind):
-        at = convert.present(cx, found, span)
+        at = copies.face(cx, axis, convert.present(cx, found, span))
     else:
         text = f"`{outer.variable.name}` has no entry {{}}: its entries are {values[0]}..{values[-1]}"
         at = cx.fit(found.expr, values[0], values[-1], span, "E609", text, "Check the index first, or widen `per`.")
@@ -50,7 +51,7 @@ def read(cx: Context, found: Place) -> Value:
         )
     reveal = None
     if slots.visible != "all":
-        cx.note(found.owner if slots.visible == "owner" else NOBODY, slots)
+        cx.note(found.owner if slots.visible in ("owner", "team") else NOBODY, slots)
         reveal = determinization.revealer(cx, found)
     type = convert.general(slots.type)
     if axis:

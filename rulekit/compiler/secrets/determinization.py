@@ -7,14 +7,14 @@ or is a secret roll or pick as it came, which is then made again. For any other 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from rulekit.compiler.cards import knowledge
+from rulekit.compiler.cards import copies, knowledge
 from rulekit.compiler.lower import sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import Items, Num, Place, Redo
 from rulekit.compiler.secrets.secrecy import Secrecy
-from rulekit.diagnostics import Span
+from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import Array, Expr, Storage, binary
+from rulekit.ir.expressions import Array, Expr, Storage, binary, table
 from rulekit.ir.program import Slots
 from rulekit.ir.types import bounds, domain
 
@@ -73,6 +73,13 @@ def remembered(cx: Context, value: Num | Items) -> Num | Items:
 
 def record_write(cx: Context, place: Place, redo: Redo | None, span: Span, secrecy: Secrecy) -> None:
     """Keeps track of who knows a hidden variable after it is set."""
+    is_team = (place.slots.owner, place.slots.name) == (cx.model.player, "team")
+    if is_team and any(variable.visible == "team" for variable in cx.model.variables):
+        hint = (
+            "Set it with `start`. For teams that form in play, make it `visible: owner`, and `show` it to the others."
+        )
+        raise Problem.at(span, "E303", "`team` cannot change, because something is `visible: team`", hint)
+    copies.check_change(cx, place, span)
     if place.slots.visible == "all":
         return
     hidden, name = _hidden(cx, place.slots), place.variable.name
@@ -102,6 +109,7 @@ def record_reset(cx: Context, slots: Slots) -> None:
 
 def record_change(cx: Context, place: Place, span: Span, secrecy: Secrecy) -> None:
     """Notes a change to a part of a hidden variable. Everyone can follow it if the rest is public too."""
+    copies.check_change(cx, place, span)
     if place.slots.visible != "all":
         hidden, inputs = _hidden(cx, place.slots), Secrecy(_deciding(cx), secrecy)
         why = f"`{place.variable.name}` holds a secret and is changed bit by bit"
@@ -117,8 +125,8 @@ def write_guess(cx: Context, player: Expr) -> None:
         each_owner = hidden.told.size // len(domain(slots.axes[0])) if slots.axes else 1
         with cx.count(0, hidden.told.size) as instance:
             unseen = ~hidden.told[instance].has_bit(player - 1)
-            if slots.visible == "owner":
-                unseen &= (instance // each_owner).ne(player - 1)
+            if slots.viewers:
+                unseen &= ~table(slots.viewers)[instance // each_owner].has_bit(player - 1)
             for number, redo in enumerate(hidden.redos, 1):
                 with cx.when(unseen & hidden.how[instance].eq(number)):
                     _redo(cx, slots, instance, redo, hidden.knower[instance])

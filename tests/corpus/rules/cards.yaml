@@ -204,3 +204,26 @@ flow: |
     low where top(heap) == a: pass
 steps:
   - options: high
+---
+# Taking by position, and digging.
+decks:
+  cards:
+    shuffled: false
+    refill: discards
+    cards: {a: {worth: 0}, b: {worth: 0}, c: {worth: 1}, d: {worth: 0}, e: {worth: 2}, f: {worth: 0}}
+state: {game: {hand: {hand: cards}, aside: {pile: cards}}}
+flow: |
+  expect draw(cards, aside, at=-1) == f and move(cards, aside, at=1) == b and cards == [a, c, d, e]
+  expect discard(cards, until=[x for x in cards.cards where x.worth > 0]) == c and cards.discards == [c, a]
+  expect draw(aside, hand, until=a) == none and hand == [b, f]
+  expect discard(cards, until=b) == none and len(cards.discards) == 4
+  shuffle(aside, cards.discards)
+  draw(aside, hand, at=-1)
+  choose case(n in 1..2)
+  if n == 1: draw(aside, hand, at=3)  # fault: E604 "`aside` has no card at 3: it holds 3"
+---
+decks: {cards: {cards: {a: 2}}}
+state: {game: {hand: {hand: cards}}}
+turn: |
+  discard(hand, at=0)  # error: E302 "means nothing"
+  draw(cards, hand, until=a, count=2)  # error: E302 "cannot be combined"

@@ -163,3 +163,26 @@ flow: |
 steps:
   - chance: 1
   - unguessable: worked out from a secret
+---
+# Visible to the others, or to a team.
+players: 4
+dice: {die: 1..3}
+decks: {cards: {cards: {a: 1, b: 1, c: 1}}}
+state:
+  Player:
+    team: {type: 0..1, start: self.seat % 2}
+    brow: {hand: cards, visible: others}
+    plan: {type: 0..3, visible: team}
+flow: |
+  draw(cards, me.brow)
+  me.plan = roll(die, secretly=true)
+  as p2: choose wait
+steps:
+  - chance: b
+  - chance: 2
+  - p1 sees: {p1.brow: "[?]", p1.plan: 2}
+  - p2 sees: {p1.brow: "[b]", p1.plan: "-", p4.plan: 0}
+  - p3 sees: {p1.plan: 2, p2.plan: "-"}
+  - p1 guesses: {p1.brow: "[a]|[b]|[c]"}
+  - p2 guesses: {p1.brow: "[b]", p1.plan: 1|2|3}
+  - p3 guesses: {p1.plan: 2}
