@@ -256,6 +256,7 @@ TRANSLATIONS = {
         same_result=same_payoffs,
     ),
     "hearts": Translation(hearts, last_card, opening=(1,), deal=round_the_table(4, 13), same_result=hearts_result),
+    "hex": Translation(on_grid("place", 11)),
     "holdem": Translation(
         lambda state, action: f"raise {action}" if action > 1 else ["fold", "call"][action],
         last_card,
@@ -271,6 +272,7 @@ TRANSLATIONS = {
     "liars_dice": Translation(
         by_text(lambda text: "doubt" if text == "Liar" else f"bid {text.replace('-', ' ')}"), pips, deal=liars_dice_cups
     ),
+    "lines_of_action": Translation(by_text(lambda text: f"move {text[:2]} {text[3:]}")),
     "nim": Translation(by_text(lambda text: "take heap_{} {}".format(*numbers(text)))),
     "nine_mens_morris": Translation(morris),
     "oh_hell": Translation(

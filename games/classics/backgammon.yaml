@@ -25,24 +25,20 @@ functions:
   point_at(pips): points[pips if me == p1 else 25 - pips]
   to_go(point): point.index if me == p1 else 25 - point.index
   landing(point, pips): point_at(max(to_go(point) - pips, 0))
-  # `left` and `reached` are the ends of a move that is only imagined.
-  holds(point, left, reached): point.men[me] > (1 if point == left else 0) or point == reached
-  can_move(point, pips, left, reached): |
-    if to_go(point) == 0 or not holds(point, left, reached):
-      return false
-    if holds(point_at(25), left, reached) and to_go(point) < 25:
+  can_move(point, pips): |
+    if point.men[me] == 0 or to_go(point) == 0 or (point_at(25).men[me] > 0 and to_go(point) < 25):
       return false
     if to_go(point) > pips:
       return landing(point, pips).men[first(others)] < 2
     let highest = 6 if to_go(point) == pips else to_go(point)
-    return not any(holds(p, left, reached) for p in points where to_go(p) > highest)
-  leaves_a_move(point, pips): any(can_move(p, sum(throw) - pips, point, landing(point, pips)) for p in points)
+    return all(p.men[me] == 0 for p in points where to_go(p) > highest)
+  leaves_a_move(point, pips): after(advance(point, pips), any(can_move(p, throw[0]) for p in points))
   # Both dice must be used if they can be. If only one can, it must be the higher.
   uses_enough(point, pips): |
     if len(distinct(throw)) == 1 or leaves_a_move(point, pips):
       return true
     for p in points:
-      for other in throw where can_move(p, other, none, none):
+      for other in throw where can_move(p, other):
         if other > pips or leaves_a_move(p, other):
           return false
     return true
@@ -72,7 +68,7 @@ turn: |
     if throw[0] == throw[1]:
       throw += throw
   while len(throw) > 0:
-    choose move(point in points, pips in throw) where can_move(point, pips, none, none) and uses_enough(point, pips)
+    choose move(point in points, pips in throw) where can_move(point, pips) and uses_enough(point, pips)
     else: break
     advance(point, pips)
     if point_at(0).men[me] == 15:

@@ -4,14 +4,7 @@ name: Blackjack
 description: Take cards to come closer to 21 than the dealer, without going over. An ace counts 1 or 11.
 mechanics: [cards, push your luck, solo]
 players: 1
-
-kinds:
-  Suit: [clubs, diamonds, hearts, spades]
-
-decks:
-  pack:
-    cards:
-      card: {for: {suit: Suit, rank: 2..14}}
+include: standard_deck
 
 state:
   game:

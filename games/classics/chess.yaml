@@ -16,13 +16,16 @@ kinds:
     king: {}
 
 boards:
-  field: {grid: [8, 8], diagonals: true}
+  field:
+    grid: [8, 8]
+    diagonals: true
+    each:
+      leaps: "[c for c in field where abs((c.x - self.x) * (c.y - self.y)) == 2]"
 
 state:
   game:
     skipped: {type: Space, doc: The square that a pawn has just skipped if it can be taken there.}
     quiet: {type: 0..100, doc: Moves since the last capture or pawn move.}
-    seen: {list: int, max: 101}
   Space:
     piece: Piece
     owner: Player
@@ -42,71 +45,49 @@ functions:
       p.throne = cell
       for x in [1, 8]:
         field[x, home_row(p)].may_castle = false
-  leaps(cell): |
-    for dx in [-2, -1, 1, 2]:
-      for dy in [3 - abs(dx), abs(dx) - 3] where field[cell.x + dx, cell.y + dy] != none:
-        yield field[cell.x + dx, cell.y + dy]
-  attacked(cell, vacated, filled, removed): |
-    if any(c.piece == knight and c.owner == rival() and c != filled for c in leaps(cell)):
-      return true
-    for d in Direction:
-      for c in ray(cell, d):
-        if c == filled:
-          break
-        if c.piece == none or c == vacated or c == removed:
-          continue
-        if c.owner == rival():
-          if d in c.piece.slides:
-            return true
-          if c == step(cell, d) and (c.piece == king or (c.piece == pawn and c.x != cell.x and c.y == cell.y + forwards(me))):
-            return true
-        break
-    return false
-  in_check(cell): attacked(cell, none, none, none)
-  targets(cell): |
-    if cell.piece == pawn:
-      let y = cell.y + forwards(me)
-      if field[cell.x, y].piece == none:
-        yield field[cell.x, y]
-        if cell.y == home_row(me) + forwards(me) and field[cell.x, y + forwards(me)].piece == none:
-          yield field[cell.x, y + forwards(me)]
-      for c in [field[cell.x - 1, y], field[cell.x + 1, y]] where c != none and (c.owner == rival() or c == skipped):
+  # The squares that such a piece of mine would attack from here.
+  reach(cell, piece): |
+    if piece == pawn:
+      yield from [c for c in neighbours(cell) where c.y == cell.y + forwards(me) and c.x != cell.x]
+    elif piece == knight:
+      yield from cell.leaps
+    elif piece == king:
+      yield from neighbours(cell)
+    for direction in piece.slides:
+      for c in ray(cell, direction):
         yield c
-    elif cell.piece == knight:
-      yield from [c for c in leaps(cell) where c.owner != me]
-    elif cell.piece == king:
-      yield from [c for c in neighbours(cell) where c.owner != me]
+        if c.piece != none:
+          break
+  # Whatever a knight could take from here could be a knight that takes here, and so for each piece.
+  attacked(cell): any(c.piece == piece and c.owner == rival() for piece in Piece for c in reach(cell, piece))
+  targets(cell): |
+    if cell.piece != pawn:
+      yield from [c for c in reach(cell, cell.piece) where c.owner != me]
     else:
-      for d in cell.piece.slides:
-        for c in ray(cell, d):
-          if c.owner != me:
-            yield c
-          if c.owner != none:
-            break
-  passed_pawn(cell, target): field[target.x, cell.y] if cell.piece == pawn and target == skipped else none
-  is_safe(cell, target): not attacked(target if cell.piece == king else me.throne, cell, target, passed_pawn(cell, target))
+      yield from [c for c in reach(cell, pawn) where c.owner == rival() or c == skipped]
+      for steps in 1..(2 if cell.y == home_row(me) + forwards(me) else 1):
+        let c = field[cell.x, cell.y + steps * forwards(me)]
+        if c.piece != none:
+          break
+        yield c
+  is_safe(cell, target): not after(shift(cell, target), attacked(me.throne))
   corner(side): field[8 if side == east else 1, home_row(me)]
   can_castle(side): |
     let way = ray(me.throne, side)
     if not corner(side).may_castle or any(c.piece != none for c in way where c != corner(side)):
       return false
-    return not (in_check(me.throne) or in_check(way[0]) or in_check(way[1]))
+    return not (attacked(me.throne) or attacked(way[0]) or attacked(way[1]))
   shift(cell, target): |
-    if passed_pawn(cell, target) != none:
-      put(passed_pawn(cell, target), none, none)
-    quiet = 0 if cell.piece == pawn or target.piece != none else quiet + 1
+    if cell.piece == pawn and target == skipped:
+      put(field[target.x, cell.y], none, none)
+    quiet = 0 if cell.piece == pawn or target.piece != none else min(quiet + 1, 100)
     skipped = none
     if cell.piece == pawn and abs(target.y - cell.y) == 2:
       if any(c.y == target.y and c.piece == pawn and c.owner != me for c in neighbours(target)):
         skipped = field[cell.x, cell.y + forwards(me)]
     put(target, cell.piece, me)
     put(cell, none, none)
-  fingerprint: |
-    let h = turn_count % 2 + 2 * (0 if skipped == none else skipped.x)
-    for c in field:
-      let code = 0 if c.piece == none else first(i for i in 0..5 where Piece[i] == c.piece) * 2 + c.owner.seat
-      h = (h * 31 + code + (13 if c.may_castle else 0)) % 67108859
-    return h
+  times_seen: repetitions([c.piece for c in field], [c.owner for c in field], [c.may_castle for c in [a1, h1, a8, h8]], skipped, turn_count % 2)
   too_little_material: |
     let rest = [c for c in field where c.piece != none and c.piece != king]
     if all(c.piece == bishop for c in rest):
@@ -120,7 +101,7 @@ setup: |
       put(field[x, home_row(p) + forwards(p)], pawn, p)
   for cell in [a1, h1, a8, h8]:
     cell.may_castle = true
-  seen += [fingerprint()]
+  times_seen()
 
 turn: |
   if quiet == 100 and any(is_safe(cell, target) for cell in field where cell.owner == me for target in targets(cell)):
@@ -137,10 +118,6 @@ turn: |
       put(way[0], rook, me)
       shift(me.throne, way[1])
   else:
-    win(others if in_check(me.throne) else [])
-  if quiet == 0:
-    seen = []
-  let h = fingerprint()
-  seen += [h]
-  if too_little_material() or count(n == h for n in seen) == 3:
+    win(others if attacked(me.throne) else [])
+  if too_little_material() or times_seen() == 3:
     win([])

@@ -5,11 +5,7 @@ name: Dominoes
 description: Lay tiles that match an end of the line, with no drawing. When someone is out or nobody can play, the fewest pips win.
 mechanics: [dominoes, matching, shedding]
 players: 2
-
-decks:
-  boneyard:
-    cards:
-      tile: {for: {low: 0..6, high: low..6}}
+include: double_six
 
 state:
   game:

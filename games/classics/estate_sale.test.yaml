@@ -20,4 +20,4 @@ both kinds of set score:
   given: |
     for lot in [lot_vase_1, lot_vase_2, lot_vase_3, lot_clock_1, lot_painting_1]: move(lots, p1.bought, lot)
   steps:
-    - expect: points() == 8 + 6 + 6
+    - expect: score(p1) == 8 + 6 + 6

@@ -29,9 +29,6 @@ state:
 functions:
   may_bid(p): not passed[p] and p != bidder
   owned(sort): count(lot.sort == sort for lot in me.bought)
-  points: |
-    let sets = min(owned(sort) for sort in Sort) + count(owned(sort) >= 3 for sort in Sort)
-    return sum(lot.value for lot in me.bought) + 6 * sets
 
 # The player whose turn it is opens the bidding. A pass is final.
 turn: |
@@ -54,5 +51,9 @@ turn: |
 
 end:
   when: turn_count == 12
-  rank: [points(), me.coins]
-  estimate: 2 * points() + me.coins
+  score:
+    lots: sum(lot.value for lot in me.bought)
+    collections: 6 * count(owned(sort) >= 3 for sort in Sort)
+    assortments: 6 * min(owned(sort) for sort in Sort)
+  rank: [score(me), me.coins]
+  estimate: 2 * score(me) + me.coins

@@ -6,6 +6,7 @@ description: >
   that names trumps needs three tricks, and its maker may go alone.
 mechanics: [cards, trick-taking, bidding, trumps, teams]
 players: 4
+include: standard_deck
 
 kinds:
   Suit:
@@ -17,7 +18,7 @@ kinds:
 decks:
   pack:
     cards:
-      card: {for: {suit: Suit, rank: 9..14}}
+      card: {for: {rank: 9..14}}
 
 state:
   game:

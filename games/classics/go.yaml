@@ -1,5 +1,5 @@
 # Rules: the traditional game, as OpenSpiel plays it: area scoring, no suicide and no retaking of a ko at once. Any other
-# repetition of the board draws, and play stops after two moves for each point.
+# return of the board within 100 stones draws, and play stops after two moves for each point.
 rulekit: 1
 name: Go
 description: Place stones, and capture groups that have no empty point beside them. The larger area wins.
@@ -17,13 +17,11 @@ state:
   game:
     ko: {type: Space, doc: The point on which a stone may not be retaken at once.}
     passes: 0..2
-    seen: {list: int, max: 2 * size * size}
   Space:
     stone: Player
 
 functions:
-  group(point): reachable(point, through=[p for p in goban where p.stone == point.stone])
-  breathes(point, but): any(n.stone == none and n != but for p in group(point) for n in neighbours(p))
+  breathes(point, but): any(n.stone == none and n != but for p in group(point.stone) for n in neighbours(p))
   # A stone needs an empty point beside it, a friendly group with air to spare, or an enemy group to capture.
   may_place(point): |
     if point.stone != none or point == ko:
@@ -32,15 +30,10 @@ functions:
       if n.stone == none or (n.stone == me) == breathes(n, point):
         return true
     return false
-  fingerprint: |
-    let h = 0
-    for p in goban:
-      h = (h * 7 + (0 if p.stone == none else p.stone.seat)) % 299999977
-    return h
   is_mine(point): |
     if point.stone != none:
       return point.stone == me
-    return distinct(n.stone for p in group(point) for n in neighbours(p) where n.stone != none) == [me]
+    return distinct(n.stone for p in group(point.stone) for n in neighbours(p) where n.stone != none) == [me]
 
 turn: |
   choose:
@@ -50,16 +43,15 @@ turn: |
       let taken = 0
       point.stone = me
       for n in neighbours(point) where n.stone == rival and not breathes(n, none):
-        for p in group(n):
+        for p in group(n.stone):
           p.stone = none
           taken += 1
           ko = p
       if taken != 1 or not in_eye:
         ko = none
       passes = 0
-      if fingerprint() in seen:
+      if repetitions([p.stone for p in goban]) > 1:
         win([])
-      seen += [fingerprint()]
     pass:
       passes += 1
       ko = none

@@ -7,17 +7,10 @@ description: >
   rival as they put in themselves.
 mechanics: [cards, poker, betting, bluffing, side pots]
 players: {min: 3, max: 6, default: 3}
+include: standard_deck
 
 params:
   chips: {default: 20, min: 4, max: 200, doc: The stack of p1. Each later seat has 10 more.}
-
-kinds:
-  Suit: [clubs, diamonds, hearts, spades]
-
-decks:
-  pack:
-    cards:
-      card: {for: {suit: Suit, rank: 2..14}}
 
 state:
   game:

@@ -6,17 +6,10 @@ description: >
   could be right.
 mechanics: [cards, trick-taking, bidding, trumps]
 players: {min: 3, max: 5, default: 3}
+include: standard_deck
 
 params:
   tricks: {default: 10, min: 1, max: 10}
-
-kinds:
-  Suit: [clubs, diamonds, hearts, spades]
-
-decks:
-  pack:
-    cards:
-      card: {for: {suit: Suit, rank: 2..14}}
 
 state:
   game:

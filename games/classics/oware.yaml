@@ -13,8 +13,6 @@ boards:
       owner: p1 if self.index < 6 else p2
 
 state:
-  game:
-    seen: {list: int, max: 1000}
   Space:
     seeds: {type: 0..48, start: 4}
   Player:
@@ -29,16 +27,10 @@ functions:
     while house.owner != me and house.seeds in 2..3:
       yield house
       house = ahead(house, -1)
-  fingerprint: |
-    let h = me.seat
-    for house in houses:
-      h = (h * 49 + house.seeds) % 43826191
-    return h
 
 turn: |
-  if fingerprint() in seen:
+  if repetitions([house.seeds for house in houses], me, within=200) > 1:
     end game
-  seen += [fingerprint()]
   choose sow(start in houses) where start.owner == me and start.seeds > 0 and feeds(start)
   else: end game
   let at = start
@@ -50,8 +42,6 @@ turn: |
   let crop = sum(house.seeds for house in harvest(at))
   if crop < on_side(first(others)):
     me.captured += crop
-    if crop > 0:
-      seen = []
     for house in harvest(at):
       house.seeds = 0
 

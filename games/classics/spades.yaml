@@ -6,14 +6,7 @@ description: >
   loses as much. A bid of 0 stakes 100 on taking no trick oneself.
 mechanics: [cards, trick-taking, bidding, trumps, teams]
 players: 4
-
-kinds:
-  Suit: [clubs, diamonds, hearts, spades]
-
-decks:
-  pack:
-    cards:
-      card: {for: {suit: Suit, rank: 2..14}}
+include: standard_deck
 
 state:
   game:

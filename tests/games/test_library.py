@@ -41,6 +41,9 @@ def test_every_game_has_mechanics_scenarios_and_a_row_in_the_manual(games):
         (["auction"], "estate_sale"),
         (["tile-laying"], "canals"),
         (["area", "control"], "provinces"),
+        (["connection"], "hex"),
+        (["roll and write"], "allotments"),
+        (["worker placement"], "homestead"),
         (["hidden movement"], "fox_hunt"),
     ],
 )
