@@ -1,6 +1,5 @@
 """`rulekit train`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +7,7 @@ import typer
 
 from rulekit.cli import options
 from rulekit.cli.output import USAGE, Failure, check_target, remark, say, say_json, say_table
+from rulekit.diagnostics.shell import shell_line
 from rulekit.engine.access import rules_of
 
 _Output = Annotated[
@@ -50,7 +50,7 @@ def command(
     (say_json if as_json else _say_ladder)(document)
     for warning in document["warnings"]:
         remark(f"warning: {warning}")
-    remark(f"Wrote {output}. Use it with `--bots {shlex.quote(str(output))}`.")
+    remark(f"Wrote {output}. Use it with `--bots {shell_line([str(output)])}`.")
 
 
 def _spelt(figure: dict[str, float | None], form: str) -> str:
