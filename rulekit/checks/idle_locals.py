@@ -29,7 +29,10 @@ def idle_locals(piece: Piece) -> Iterator[Diagnostic]:
             yield Diagnostic("W814", message, hint, name.span)
     for local, name in changes.items():
         # `base()` is given the parameters as they are by then.
-        if not reads[local] and not (isinstance(local, Given) and "base" in outline.called):
+        # So is the event, after a `before` ability.
+        if not reads[local] and not (
+            isinstance(local, Given) and ("base" in outline.called or "cancel" in piece.given)
+        ):
             message = f"this changes only the local `{name.text}`, which nothing reads"
             hint = "A local is a copy. To change a variable, assign to it by its own name, as in `me.gold += 1`."
             yield Diagnostic("W814", message, hint, name.span)

@@ -4,21 +4,24 @@ Only code that can run under this setting is lowered, starting from setup, the f
 only if there are no errors. Its names are all resolved and its values all typed, so back ends check neither again.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rulekit.compiler.abilities import hooks
 from rulekit.compiler.builtins import BUILT_INS
 from rulekit.compiler.link import program as linking
 from rulekit.compiler.lower import endings, entries, expressions, statements, turns, uncalled, verbs
 from rulekit.compiler.lower.context import MOST_STATEMENTS, Context, TooLarge
 from rulekit.compiler.lower.layout import layout
+from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.lower.values import Value
 from rulekit.compiler.options import Options, Usage
 from rulekit.compiler.resolve import Resolved
-from rulekit.diagnostics import Reporter
+from rulekit.diagnostics import Reporter, Span
 from rulekit.ir.headroom import headroom
 from rulekit.ir.program import Program
 from rulekit.language import syntax
-from rulekit.model.data import Model
+from rulekit.model.data import Attribute, Model
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,9 @@ class _Lowering(Context):
 
     def block(self, block: syntax.Block) -> None:
         statements.block(self, block)
+
+    def modified(self, attribute: Attribute, subject: Operand, span: Span, arguments: Sequence[Operand]) -> Value:
+        return hooks.attribute(self, attribute, subject, span, arguments)
 
 
 @headroom

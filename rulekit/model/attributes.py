@@ -83,6 +83,8 @@ class Attributes:
 
     def read(self, attribute: Attribute, member: Member, span: Span, trial: bool) -> Constant:
         self._model.used.add(attribute)
+        if trial and f"modify {attribute.name}" in self.names:
+            raise Problem
         if member.number not in attribute.values:
             return self._blank(attribute, member.kind, span)
         slot = attribute, member

@@ -102,6 +102,7 @@ def _build(reader: Reader, root: Mapping, players: int | None, wanted: dict[str,
     model, names = reader.model, reader.names
     check_size(root)
     names.functions.update(entries(root.get("functions")))
+    reader.attributes.names.update(" ".join(key.split("(")[0].split()) for key in entries(root.get("abilities")))
     params = _take(reader, declarations(root.get("params")))
     kinds = _take_kinds(reader, declarations(root.get("kinds")))
     parts = _take_kinds(reader, (part for board in declarations(root.get("boards")) for part in all_parts(board[2])))

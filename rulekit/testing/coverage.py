@@ -94,6 +94,7 @@ def _rules_of_play(model: Model) -> Iterator[Code]:
     ]
     roots += [code for phase in model.phases for code in (phase.when, phase.do)]
     roots += [*model.metrics.values(), *named.get("effect", ())]
+    roots += [code for name, codes in named.items() if " " in name for code in codes]
     unplayed = [end.estimate, *model.invariants.values()]
     unplayed += [code for scores in model.strategies.values() for _, code in scores.values()]
     unplayed += [part.turned for part in model.parts if isinstance(part.turned, Code)]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from rulekit.compiler.abilities import moving
 from rulekit.compiler.builtins.play import disclose
 from rulekit.compiler.builtins.registry import Arguments, BuiltIn, built_in
 from rulekit.compiler.cards import copies, knowledge, moves, sight, zones
@@ -88,15 +89,13 @@ def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Num:
         disclose(cx, args["card"], None)
 
     def one() -> Expr:
-        if "at" in args:
-            return moves.transfer(cx, source, moves.card_at(cx, source, args.number("at"), args.span), target, under)
-        return moves.move(cx, source, target, card, under, args.span)
+        return moves.move(cx, source, target, card, under, args.span, args.number("at") if "at" in args else None)
 
     if "until" in args:
         return _dig(cx, args["until"], source, target, under)
     if not {"count", "up_to"} & args.keys():
         moved = Num(one(), source.kind)
-        return moved if under.high else knowledge.held_in(cx, target, moved)
+        return moved if under.high or moving.listening(cx, source, target) else knowledge.held_in(cx, target, moved)
     count = args.number("count" if "count" in args else "up_to")
     last = cx.variable(0, 0, bounds(source.kind)[1])
     if "count" in args:
@@ -106,10 +105,11 @@ def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Num:
     with cx.count(0, count):
         if "up_to" in args:
             cx.break_if(zones.is_spent(cx, source))
-            cx.assign(last, moves.transfer(cx, source, moves.next_card(cx, source), target, under))
+            cx.assign(last, moves.move_next(cx, source, target, under))
         else:
             cx.assign(last, one())
-    return Num(within(last, min(count.low, 1) if "count" in args else 0, last.high), source.kind)
+    is_sure = "count" in args and not moving.listening(cx, source, target)
+    return Num(within(last, min(count.low, 1) if is_sure else 0, last.high), source.kind)
 
 
 def _dig(cx: Context, wanted: Operand, source: Zone, target: Zone, under: Expr) -> Num:
@@ -124,7 +124,7 @@ def _dig(cx: Context, wanted: Operand, source: Zone, target: Zone, under: Expr) 
                 cx.assign(again, 0)
         cx.break_if(rounds.eq(0) | zones.is_spent(cx, source))
         cx.assign(rounds, rounds - 1)
-        card = Num(cx.keep(moves.transfer(cx, source, moves.next_card(cx, source), target, under)), source.kind)
+        card = Num(cx.keep(moves.move_next(cx, source, target, under)), source.kind)
         if isinstance(wanted.value, Num | Ambiguous):
             fits = copies.same(cx, card, convert.typed(cx, wanted.value, source.kind, wanted.span).expr)
         else:
@@ -167,6 +167,8 @@ def create(cx: Context, args: Arguments) -> Value:
     cx.fail_if(~own.is_token(token), span, "E604", "{} is not a token", "A token is a card with `count: 0`.", named)
     hint = "Raise the deck's `tokens`, or count those in the game first."
     cx.fail_if(zones.copies(cx, supply, token).eq(0), span, "E604", "all tokens of {} are in the game", hint, named)
+    if moving.listening(cx, supply, target):
+        return Num(moves.move(cx, supply, target, token, FALSE, args.span), target.kind)
     return Num(moves.transfer(cx, supply, moves.Taken(token), target, FALSE), target.kind)
 
 
@@ -188,10 +190,15 @@ def play(cx: Context, args: Arguments) -> Value:
     deck = layout(cx).decks[source.kind]
     in_play = zones.of_game(cx, deck.in_play)
     after = _same_deck(source, args.zone("to"), args["to"].span) if "to" in args else zones.of_game(cx, deck.discards)
-    played = _move(cx, args, source, in_play)
-    card = cx.keep(played.expr)
+    played = cx.keep(_move(cx, args, source, in_play).expr)
+    with cx.when(played.ne(0)):
+        _resolve(cx, args, within(played, 1, played.high), in_play, after)
+    return Num(played, source.kind)
+
+
+def _resolve(cx: Context, args: Arguments, card: Expr, source: Zone, after: Zone) -> None:
     cx.emit(cx.site("play", args.span, "", source.kind), cx.scope.me, copies.face(cx, source.kind, card))
-    before = cx.keep(zones.copies(cx, in_play, card))
+    before = cx.keep(zones.copies(cx, source, card))
     effect = cx.model.attributes.get(source.kind, {}).get("effect")
     if effect:
         cx.unused = args.span
@@ -200,11 +207,11 @@ def play(cx: Context, args: Arguments) -> Value:
         calls.invoke(cx, callee, [subject], args.span)
         # An `end turn` in the effect takes hold only when the card is put away.
         cx.deferred_exits.add(cx.code[-1])
-    with cx.when(zones.copies(cx, in_play, card) >= before):
-        moves.move(cx, in_play, after, card, FALSE, args.span)
+    held = zones.copies(cx, source, card)
+    with cx.when((held >= before) & (held > 0) if "move" in cx.model.abilities else held >= before):
+        moves.move(cx, source, after, card, FALSE, args.span)
     if effect and cx.survey.ends_turns:
         cx.branch(cx.leaving[0], [ir.Return(FALSE)])
-    return Num(card, source.kind)
 
 
 def _run_effect(cx: Context, effect: Attribute, args: Arguments) -> None:

@@ -8,10 +8,12 @@ state of a copy.
 from collections.abc import Hashable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
+from rulekit.compiler.abilities import moving
 from rulekit.compiler.cards import copies, knowledge, sharing, sight, zones
-from rulekit.compiler.lower import chance
+from rulekit.compiler.lower import chance, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import INT, Num, Zone
@@ -33,8 +35,30 @@ class Taken(NamedTuple):
     manner: Literal["named"] | int | None = 0
 
 
-def move(cx: Context, source: Zone, target: Zone, card: Expr | None, under: Expr, span: Span) -> Expr:
-    """Moves the given card; or else the top card of a pile, or a random one of a hand. Gives the card."""
+def move(
+    cx: Context, source: Zone, target: Zone, card: Expr | None, under: Expr, span: Span, depth: Expr | None = None
+) -> Expr:
+    """Moves the given card; or else the top card of a pile, the one at a depth, or a random one of a hand.
+
+    Gives the card, or `none` if an ability cancels the move.
+    """
+    if moving.listening(cx, source, target):
+        return moving.move(cx, source, target, card, under, depth, span, partial(_move, cx, span))
+    return _move(cx, span, source, target, card, under, depth)
+
+
+def move_next(cx: Context, source: Zone, target: Zone, under: Expr) -> Expr:
+    """Like `move` with no card given, from a zone that is known to have one."""
+    if moving.listening(cx, source, target):
+        return move(cx, source, target, None, under, cx.span)
+    return transfer(cx, source, next_card(cx, source), target, under)
+
+
+def _move(
+    cx: Context, span: Span, source: Zone, target: Zone, card: Expr | None, under: Expr, depth: Expr | None
+) -> Expr:
+    if depth is not None:
+        return transfer(cx, source, card_at(cx, source, depth, span), target, under)
     if card is None:
         cx.fail_if(zones.is_spent(cx, source), span, "E604", *_no_card_left(source))
         return transfer(cx, source, next_card(cx, source), target, under)
@@ -50,7 +74,9 @@ def move(cx: Context, source: Zone, target: Zone, card: Expr | None, under: Expr
 
 
 def move_all(cx: Context, source: Zone, target: Zone) -> None:
-    if source.slots.shape == "pile":
+    if moving.listening(cx, source, target):
+        _move_each(cx, source, target)
+    elif source.slots.shape == "pile":
         with cx.count(0, source.size):
             transfer(cx, source, next_card(cx, source), target, FALSE)
     elif own := copies.in_hand(cx, source):
@@ -61,6 +87,21 @@ def move_all(cx: Context, source: Zone, target: Zone) -> None:
             held = zones.copies(cx, source, card)
             with cx.when(held > 0), cx.count(0, held) if held.high > 1 else nullcontext():
                 transfer(cx, source, Taken(card), target, FALSE)
+
+
+def _move_each(cx: Context, source: Zone, target: Zone) -> None:
+    """The cards that are there at first, as far as abilities leave them there."""
+    if source.slots.shape == "pile":
+        with cx.count(0, source.size):
+            cx.break_if(source.size.eq(0))
+            move(cx, source, target, None, FALSE, cx.span)
+        return
+    with cx.watching(passing_on=False):
+        cards = sequences.copy(cx, source, cx.span)
+        with cx.count(0, cards.length) as index:
+            card = cx.keep(cards.at(index))
+            with cx.when(zones.copies(cx, source, card) > 0):
+                move(cx, source, target, card, FALSE, cx.span)
 
 
 def shuffle(cx: Context, pile: Zone, sources: list[Zone], span: Span) -> None:
@@ -201,8 +242,7 @@ def transfer(cx: Context, source: Zone, taken: Taken, target: Zone, under: Expr)
         cx.emit(cx.site("move", cx.span, "", one.slots, other.slots), one.instance, other.instance, card, seen)
         if own:
             value = own.moved(one, value, other)
-            for attached in own.zones_on(value) if copies.in_hand(cx, one) else ():
-                move_all(cx, attached, zones.of_game(cx, layout(cx).decks[attached.kind].discards))
+            _detach(cx, one, value, heard=False)
             cx.add(ir.Return(value))
 
     cx.moves += 1
@@ -225,7 +265,19 @@ def transfer(cx: Context, source: Zone, taken: Taken, target: Zone, under: Expr)
     result = cx.local(1, highest) if own else None
     cx.add(replace(call, target=result))
     handled(target, "comes", can_go_under if isinstance(under, Const) else None)
+    if result and cx.routine.function not in sharing.functions(cx):
+        _detach(cx, source, result, heard=True)
     return result or taken.card
+
+
+def _detach(cx: Context, source: Zone, host: Expr, heard: bool) -> None:
+    """What was attached to a card that left its zone is discarded. Moves that abilities hear of are the caller's."""
+    own = copies.in_hand(cx, source)
+    if own and (not heard or "move" in cx.model.abilities):
+        for attached in own.zones_on(host):
+            discards = zones.of_game(cx, layout(cx).decks[attached.kind].discards)
+            if bool(moving.listening(cx, attached, discards)) == heard:
+                move_all(cx, attached, discards)
 
 
 def _send_token_home(cx: Context, source: Zone, value: Expr, target: Zone) -> None:

@@ -6,6 +6,7 @@ Constant attributes become tables. Others become a function of `self`, in which 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from rulekit.compiler.abilities import answers
 from rulekit.compiler.cards import copies, zones
 from rulekit.compiler.lower import calls, convert, names, results, sequences, variables
 from rulekit.compiler.lower.context import Context
@@ -20,6 +21,7 @@ from rulekit.ir.types import Kind, bounds, domain
 from rulekit.language import syntax
 from rulekit.language.habits import list_hint
 from rulekit.model import resolve_type, symbols
+from rulekit.model.abilities import is_move
 from rulekit.model.amounts import Amounts
 from rulekit.model.data import Attribute, Code, Constant
 from rulekit.model.values import blank
@@ -60,7 +62,7 @@ def of_member(cx: Context, owner: Operand, node: syntax.Attribute) -> Value:
             raise Problem.at(name.span, "E302", f"`{name.text}` is a variable, and takes no values", hint)
         return variables.place(cx, own, copies.holder(cx, member.type, own, present, node.owner.span))
     subject = replace(owner, value=Num(cx.keep(present) if node.arguments else present, member.type))
-    return evaluate(cx, own, subject, name.span, _arguments(cx, own, node))
+    return cx.modified(own, subject, name.span, _arguments(cx, own, node))
 
 
 def _arguments(cx: Context, attribute: Attribute, node: syntax.Attribute) -> list[Operand]:
@@ -198,18 +200,28 @@ def _run(
                 values.update((number, found.variables[name]) for number, found in codes.items())
                 value = _constant(cx, (key, name), kind, values, own.value.expr, span)
                 cx.scope.names[name] = Binding(value, code.span, own.secrecy)
+        # Code that nothing calls is checked with no arguments.
+        for name in cx.resolved.piece(code).given.keys() - given.keys() - {"cancel"}:
+            cx.scope.names[name] = Binding(None, code.span, mutable=True)
+        if timing == "before":
+            answers.prepare(cx, code, len(arguments))
 
     if len(group) == 1 and not kind.copies:
         subject = replace(subject, value=Num(Const(group[0]), kind))
     given = {"self": subject}
-    for parameter, argument in zip(code.parameters, arguments, strict=False):
-        name = parameter.name.text
-        if parameter.type and not isinstance(argument.value, Zone):
+    timing, _, event = attribute.name.rpartition(" ")
+    for place, parameter in enumerate(code.parameters[: len(arguments)]):
+        name, argument = parameter.name.text, arguments[place]
+        if is_move(cx.model, event) and timing:
+            # Its types only say which moves it hears of.
+            argument = arguments[("from", "to").index(name) + 1 if place else 0]
+        elif parameter.type and not isinstance(argument.value, Zone):
             argument = calls.declared(cx, argument, name, resolve_type(parameter.type, cx.model))
         given[name] = argument
-    return calls.run(
-        cx, calls.Source(key, attribute.name, code, list(given), prepare=prepare), list(given.values()), span
-    )
+    if timing == "modify" and arguments:
+        given.setdefault("value", arguments[-1])
+    source = calls.Source(key, attribute.name, code, list(given), prepare=prepare, acts=timing in ("before", "after"))
+    return calls.run(cx, source, list(given.values()), span)
 
 
 def _dispatch(

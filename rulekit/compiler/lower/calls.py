@@ -44,6 +44,8 @@ class Source:
     prepare: Callable[[], None] | None = None
     # The types that parameters are declared with.
     types: Mapping[str, Scalar] = field(default_factory=dict)
+    # Whether it is run for what it does, and so is a function of statements however short it is.
+    acts: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +57,10 @@ class Callee:
     parameters: Sequence[str]
     write: Callable[[], None]
     source: Source | None = None
-    # For one with no source: the type of its result.
+    # For one with no source: the type of its result, the locals that it changes, and its place if not the call's.
     result: Callable[[], Type] = lambda: None
+    assigned: frozenset[str] = frozenset()
+    span: Span | None = None
 
 
 def arrange(node: syntax.Call, names: Sequence[str], required: int, shown: str) -> list[str]:
@@ -93,15 +97,11 @@ def source_of(cx: Context, function: Function) -> Source:
     return Source(function, signature.name.text, function.code, names, result, places, types=types)
 
 
-def call(cx: Context, function: Function, node: syntax.Call, into: Collector | None = None) -> Value:
-    """A call of one of the game's `functions`. With `into`, what it yields goes straight into that set."""
-    source = source_of(cx, function)
-    names, types = source.parameters, source.types
-    arguments = _arguments(cx, source, node)
-    for place, name in enumerate(names):
-        if name in types:
-            arguments[place] = declared(cx, arguments[place], name, types[name])
-    return run(cx, source, arguments, node.span, into)
+def checked_arguments(cx: Context, source: Source, node: syntax.Call) -> list[Operand]:
+    return [
+        declared(cx, argument, name, source.types[name]) if name in source.types else argument
+        for name, argument in zip(source.parameters, _arguments(cx, source, node), strict=True)
+    ]
 
 
 def _arguments(cx: Context, source: Source, node: syntax.Call) -> list[Operand]:
@@ -140,7 +140,7 @@ def evaluate(cx: Context, code: Code, name: str) -> Value:
 
 def run(cx: Context, source: Source, arguments: list[Operand], span: Span, into: Collector | None = None) -> Value:
     code = source.code
-    lone = _lone_expression(code)
+    lone = None if source.acts else _lone_expression(code)
     around = cx.scope.inlining
     if lone and not source.phase and source.key not in around and len(around) < _MOST_INLINED and _affordable(cx, lone):
         return _inline(cx, source, lone, arguments, span)
@@ -153,6 +153,8 @@ def run(cx: Context, source: Source, arguments: list[Operand], span: Span, into:
                 _return_lone(cx, code, lone, span)
             else:
                 cx.block(code.body)
+                if cx.routine.on_exit and not ir_walk.leaves(cx.code):
+                    cx.routine.on_exit(False)
 
     return invoke(cx, Callee(source.key, source.name, source.parameters, write, source), arguments, span, into)
 
@@ -215,7 +217,7 @@ def _inline(cx: Context, source: Source, lone: syntax.Expression, arguments: lis
 def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, into: Collector | None = None) -> Value:
     code = callee.source and callee.source.code
     outline = cx.resolved.outline(code) if code else None
-    is_set, assigned = (outline.yields, outline.assigned) if outline else (False, frozenset[str]())
+    is_set, assigned = (outline.yields, outline.assigned) if outline else (False, callee.assigned)
     arguments = [saved(cx, found) if isinstance(found.value, Stream | Items) else found for found in arguments]
     arguments = [
         replace(found, value=sequences.copy(cx, found.value, found.span)) if isinstance(found.value, Stream) else found
@@ -247,7 +249,7 @@ def invoke(cx: Context, callee: Callee, arguments: list[Operand], span: Span, in
                 span, "E533", f"calls are nested more than {MOST_CALLS} deep here, which is the limit", hint
             )
         versions[callee.key] += 1
-        function = ir.Function([], code.span if code else span)
+        function = ir.Function([], code.span if code else callee.span or span)
         fresh = Routine(function, callee.name, cx.routine.part, assigned=assigned, collector=collector, trial=trial)
         _consult(cx, fresh, callee, arguments)
         routine = cx.once(key, lambda: fresh)

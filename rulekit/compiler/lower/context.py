@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from rulekit.compiler.lower.values import INT, Binding, Items, Num, Value
 from rulekit.compiler.options import Options, Usage
@@ -21,7 +21,10 @@ from rulekit.ir.expressions import Array, Const, Expr, Local, Operand, Storage, 
 from rulekit.ir.program import Listed, Named, Site, Slots
 from rulekit.ir.types import Kind, Scalar, spell
 from rulekit.language import syntax
-from rulekit.model.data import Code
+from rulekit.model.data import Attribute, Code
+
+if TYPE_CHECKING:
+    from rulekit.compiler.lower.operands import Operand as Argument
 
 MOST_SLOTS = 262_144
 MOST_STATEMENTS = 200_000
@@ -89,6 +92,8 @@ class Routine:
     inboxes: list[Array] = field(default_factory=list)
     # The variables and zones that it has shown to all so far.
     shown: set[Slots] = field(default_factory=set)
+    # In a `before` ability: writes its answer on a way out, given whether that is a `cancel`.
+    on_exit: Callable[[bool], None] | None = None
     trial: bool = False
     acts: bool = False
     changes_me: bool = False
@@ -96,6 +101,10 @@ class Routine:
     failed: bool = False
     recursive: bool = False
     guessed: bool = False
+
+    @property
+    def is_ability(self) -> bool:
+        return self.name.startswith(("before ", "after "))
 
 
 class Context(Builder, ABC):
@@ -153,6 +162,10 @@ class Context(Builder, ABC):
     @abstractmethod
     def block(self, block: syntax.Block) -> None:
         """Lowers statements, in a scope of their own."""
+
+    @abstractmethod
+    def modified(self, attribute: Attribute, subject: "Argument", span: Span, arguments: Sequence["Argument"]) -> Value:
+        """Reads an attribute, with whatever modifies it."""
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """Something that the whole game shares, made when it is first needed."""

@@ -4,9 +4,10 @@ from dataclasses import replace
 from typing import assert_never
 
 from rulekit.compiler import builtins
+from rulekit.compiler.abilities import hooks
 from rulekit.compiler.builtins import boards
 from rulekit.compiler.cards import zones
-from rulekit.compiler.lower import amounts, attributes, calls, convert, names, operators, sequences, variables
+from rulekit.compiler.lower import amounts, attributes, convert, names, operators, sequences, variables
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import lower_all
 from rulekit.compiler.lower.values import INT, Items, Num, Place, Stream, Value, Zone, describe
@@ -73,7 +74,7 @@ def _call(cx: Context, node: syntax.Call) -> Value:
     name = node.function.text
     symbol = names.symbol(cx, node.function)
     if isinstance(symbol, Function):
-        return calls.call(cx, symbol, node)
+        return hooks.call(cx, symbol, node)
     if isinstance(symbol, Code) and cx.scope.base:
         return cx.scope.base(node)
     if isinstance(built_in := symbol, builtins.BuiltIn):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
+from rulekit.compiler.abilities import hooks
 from rulekit.compiler.lower import (
     assignments,
     calls,
@@ -50,6 +51,8 @@ def _lower(cx: Context, node: syntax.Statement) -> None:
             assignments.let(cx, node)
         case syntax.Assign():
             assignments.assign(cx, node)
+        case syntax.Evaluate(value=syntax.Name(text="cancel")) if cx.routine.on_exit and "cancel" not in cx.scope.names:
+            _return(cx, syntax.Return(node.span, None), cancelling=True)
         case syntax.Evaluate():
             _evaluate(cx, node.value)
         case syntax.If():
@@ -252,13 +255,18 @@ def _tally(cx: Context, node: syntax.Tally) -> None:
         cx.store(cx.counters, index, operators.checked(cx, cx.counters[index] + amount, node.span))
 
 
-def _return(cx: Context, node: syntax.Return) -> None:
+def _return(cx: Context, node: syntax.Return, cancelling: bool = False) -> None:
     routine = cx.routine
     routine.exits.follow(cx.control)
     routine.returns = Secrecy(routine.returns, cx.control)
     if node.value is None:
         routine.bare_return = routine.bare_return or node.span
+        if routine.on_exit:
+            routine.on_exit(cancelling)
         cx.add(ir.Return(FALSE))
+    elif routine.is_ability:
+        hint = "To stop the event, write `cancel` in a `before` ability. To change a value, use `modify`."
+        raise Problem.at(node.value.span, "E304", f"`{routine.name}` gives no value with `return`", hint)
     elif routine.phase or routine.collector:
         what = "a function that yields" if routine.collector else f"`{routine.name}`"
         raise Problem.at(node.value.span, "E304", f"{what} gives no value with `return`", "Write `return` alone.")
@@ -277,7 +285,7 @@ def _yield(cx: Context, node: syntax.Yield) -> None:
         function = cx.model.functions.get(source.function.text) if isinstance(source, syntax.Call) else None
         if function and isinstance(source, syntax.Call):
             cx.unused = source.span if cx.resolved.outline(function.code).yields else None
-            value = calls.call(cx, function, source, into=routine.collector if cx.unused else None)
+            value = hooks.call(cx, function, source, into=routine.collector if cx.unused else None)
         else:
             value = cx.value(source)
         if not (function and isinstance(value, Void)):

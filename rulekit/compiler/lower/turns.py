@@ -1,5 +1,6 @@
 """The course of a game: setup, the flow, and the phases of a turn."""
 
+from rulekit.compiler.abilities import hooks
 from rulekit.compiler.lower import calls, endings, players
 from rulekit.compiler.lower.context import Context, Routine
 from rulekit.compiler.lower.layout import layout
@@ -15,10 +16,14 @@ from rulekit.model.data import Code
 
 def _perform(cx: Context, code: Code, name: str) -> None:
     """Runs code for what it does."""
-    with cx.reporter.recovering():
-        cx.unused = code.span
-        if not isinstance(calls.run(cx, calls.Source(code, name, code, phase=name), [], code.span), Void):
-            raise Problem.at(code.span, "E305", f"`{name}` cannot yield values", "Move this into a function.")
+
+    def perform() -> None:
+        with cx.reporter.recovering():
+            cx.unused = code.span
+            if not isinstance(calls.run(cx, calls.Source(code, name, code, phase=name), [], code.span), Void):
+                raise Problem.at(code.span, "E305", f"`{name}` cannot yield values", "Move this into a function.")
+
+    hooks.phase(cx, name, code.span, perform)
 
 
 def main(cx: Context) -> ir.Function:
@@ -27,6 +32,8 @@ def main(cx: Context) -> ir.Function:
     with cx.writing(routine, TRUE):
         if setup := cx.options.given or model.setup:
             _perform(cx, setup, "setup")
+        else:
+            hooks.phase(cx, "setup", model.span, lambda: None)
         routine.part = "flow"
         cx.store(endings.phase_slot(cx), 0, 2)
         if model.flow:

@@ -1,0 +1,109 @@
+"""Abilities that listen for the move of a card: `after move(card, from hand, to board)`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from rulekit.compiler.abilities import events
+from rulekit.compiler.abilities.listeners import Listeners
+from rulekit.compiler.cards import sight
+from rulekit.compiler.lower import calls
+from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.layout import layout
+from rulekit.compiler.lower.operands import Operand
+from rulekit.compiler.lower.values import BOOL, INT, Num, Value, Zone
+from rulekit.compiler.secrets.secrecy import Secrecy
+from rulekit.diagnostics import Span
+from rulekit.ir.expressions import FALSE, Const, Expr, select, within
+from rulekit.language import syntax
+from rulekit.model import resolve_type
+from rulekit.model.abilities import is_move, zones_named
+from rulekit.model.data import Ability, Code
+
+# Moves one card between the zones, given the card if it is named, whether it goes under, and its depth if it has one.
+Mover = Callable[[Zone, Zone, Expr | None, Expr, Expr | None], Expr]
+
+
+def listening(cx: Context, source: Zone, target: Zone) -> Sequence[Ability]:
+    """The abilities for a move between these zones. Cards listen for their own deck, unless they name another."""
+    if "move" not in cx.model.abilities or not is_move(cx.model, "move"):
+        return ()
+    ends = {"from": source.variable, "to": target.variable}
+
+    def applies(ability: Ability, code: object) -> bool:
+        assert isinstance(code, Code)
+        deck = code.parameters[0].type if code.parameters else None
+        named = [(ends[one.name.text], one.type) for one in code.parameters[1:] if one.type]
+        is_own = all(any(zone.type is ability.kind for zone in zones_named(cx.model, node)) for _, node in named)
+        own = ability.kind if ability.kind in layout(cx).decks and is_own else source.kind
+        if (resolve_type(deck, cx.model) if deck else own) is not source.kind:
+            return False
+        return all(zone in zones_named(cx.model, node) for zone, node in named)
+
+    def narrowed(ability: Ability) -> Ability | None:
+        values = {member: code for member, code in ability.attribute.values.items() if applies(ability, code)}
+        narrow = replace(ability, attribute=replace(ability.attribute, values=values))
+        return cx.once((listening, ability, *values), lambda: narrow) if values else None
+
+    return cx.once((listening, *ends.values()), lambda: list(filter(None, map(narrowed, cx.model.abilities["move"]))))
+
+
+def move(
+    cx: Context,
+    source: Zone,
+    target: Zone,
+    card: Expr | None,
+    under: Expr,
+    depth: Expr | None,
+    span: Span,
+    mover: Mover,
+) -> Expr:
+    """Gives the card, or `none` if the move is cancelled. Before it, a card that is yet to be drawn is `none`."""
+    kind, node = source.kind, syntax.Name(span, "card")
+
+    def perform(arguments: list[Operand]) -> Value:
+        named, one, other, beneath, at = (argument.value for argument in arguments)
+        assert isinstance(named, Num) and isinstance(beneath, Num) and isinstance(at, Num)
+        assert isinstance(one, Zone) and isinstance(other, Zone)
+        sight.note_move(cx, one, other, card is not None)
+        cx.act(span, "a move")
+        if card is None:
+            return Num(mover(one, other, None, beneath.expr if under.high else FALSE, depth and at.expr), kind)
+        cx.fail_if(named.expr.eq(0), span, "E603", "an ability has changed the card to `none`", "Use `cancel`.")
+        present = within(named.expr, 1, named.expr.high)
+        return Num(mover(one, other, present, beneath.expr if under.high else FALSE, None), kind)
+
+    def moved(listeners: Listeners, value: Value) -> tuple[list[Operand], Expr]:
+        assert isinstance(value, Num)
+        ends = [calls.parameter(cx, name, span) for name in ("from", "to")]
+        left, arrived = (end.value for end in ends)
+        assert isinstance(left, Zone) and isinstance(arrived, Zone)
+        entry: Expr = Const(-1)
+        stays = any(own.holder is arrived.variable and not own.is_hidden for own in listeners.sources)
+        for own in listeners.sources:
+            if own.holder is left.variable and not own.is_hidden and not stays:
+                entry = cx.keep(
+                    select(listeners.hears(own, value.expr), listeners.entry(own, left.instance, value.expr), -1)
+                )
+        return [Operand(value, node, Secrecy(cx.reading)), *ends], entry
+
+    event = events.Event(
+        (move, source.variable, target.variable, card is None, depth is None, bool(under.high)),
+        "move",
+        ("card", "from", "to", "goes under", "its depth"),
+        listening(cx, source, target),
+        perform,
+        result=lambda: kind,
+        moved=moved,
+    )
+    values = (Num(card or FALSE, kind), source, target, Num(under, BOOL), Num(depth or FALSE, INT))
+    with cx.watching(passing_on=False) as secret:
+        if card is not None:
+            sight.note_move(cx, source, target, True)
+    cx.unshow(target.slots)
+    unused, cx.unused = cx.unused, None
+    result = events.run(
+        cx, event, [Operand(value, node, secret if value is values[0] else Secrecy()) for value in values], span
+    )
+    cx.unused = unused
+    assert isinstance(result, Num)
+    return result.expr if events.can_be_cancelled(cx, event.abilities) else within(result.expr, 1, result.expr.high)
