@@ -62,17 +62,30 @@ def play_chance(ours, theirs, translation, rng):
         raise Difference(f"these cards or dice are {odds:.6g} times as likely in OpenSpiel")
 
 
-def pick(meanings, rng, by_verb):
-    """With `by_verb`, a verb is drawn first: else `call` would hardly ever come up among forty raises."""
+def evenly(theirs, meanings, rng):
+    return rng.choice(list(meanings))
+
+
+def by_verb(theirs, meanings, rng):
+    """Else `call` would hardly ever come up among forty raises."""
     verbs = {action: steps and steps[0].split()[0] for action, steps in meanings.items()}
     verb = rng.choice(list(dict.fromkeys(verbs.values())))
-    return rng.choice([action for action in meanings if not by_verb or verbs[action] == verb])
+    return rng.choice([action for action in meanings if verbs[action] == verb])
 
 
-def play_choice(ours, theirs, translation, rng, by_verb):
+def putting_off_the_end(theirs, meanings, rng):
+    """Else no game of Hanabi would reach the end of its pack."""
+    actions = rng.sample(list(meanings), len(meanings))
+    return next((action for action in actions if not theirs.child(action).is_terminal()), actions[0])
+
+
+PICKS = evenly, by_verb, putting_off_the_end
+
+
+def play_choice(ours, theirs, translation, rng, pick):
     """One action of OpenSpiel's may be several of rulekit's, or none. The options are compared before each."""
     meanings = {action: as_steps(translation.choice(theirs, action)) for action in theirs.legal_actions()}
-    action = pick(meanings, rng, by_verb)
+    action = pick(theirs, meanings, rng)
     steps = meanings[action]
     for done, step in enumerate(steps):
         agree("the seat to choose", ours.player, translation.seats.index(theirs.current_player()))
@@ -107,7 +120,9 @@ def play_both(name, games, seed=1, backend="auto", params=None):
                 if theirs.is_chance_node():
                     play_chance(ours, theirs, translation, rng)
                 else:
-                    counts["choices"] += play_choice(ours, theirs, translation, rng, by_verb=counts["games"] % 2)
+                    counts["choices"] += play_choice(
+                        ours, theirs, translation, rng, PICKS[counts["games"] % len(PICKS)]
+                    )
             compare_results(ours, theirs, translation)
             counts["games"] += 1
         except Incomparable:

@@ -48,6 +48,7 @@ SHARED = {
     "go_fish": Shared("go_fish"),
     "gomoku": Shared("gomoku"),
     "goofspiel": Shared(_in_turns("goofspiel(num_cards=13)"), params={"rounds": 13}),
+    "hanabi": Shared("hanabi"),
     "hearts": Shared("hearts(qs_breaks_hearts=false)", params={"limit": 1}),
     "hex": Shared("hex"),
     "holdem": Shared(_HOLDEM),

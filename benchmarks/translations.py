@@ -187,6 +187,18 @@ def go_fish_deal(cards):
     return cards, 1
 
 
+COLOURS = {"R": "red", "Y": "yellow", "G": "green", "W": "white", "B": "blue"}
+RANKS = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five"}
+
+
+def hanabi(state, action):
+    verb, *_, last = state.action_to_string(action).strip("()").split()
+    if verb != "Reveal":
+        return f"{'play' if verb == 'Play' else 'drop'} {last}"
+    partner = f"p{2 - state.current_player()}"
+    return f"tell_colour {partner} {COLOURS[last]}" if last in COLOURS else f"tell_rank {partner} {RANKS[last]}"
+
+
 def hearts(state, action):
     return f"{'give' if len(state.history()) < 1 + 52 + 12 else 'play'} {last_card(state, action)}"
 
@@ -254,6 +266,9 @@ TRANSLATIONS = {
         lambda state, action: f"bid card_{action + 1}",
         lambda state, action: f"prize_{action + 1}",
         same_result=same_payoffs,
+    ),
+    "hanabi": Translation(
+        hanabi, by_text(lambda text: f"card_{COLOURS[text[-3]]}_{RANKS[text[-2]]}"), same_result=same_payoffs
     ),
     "hearts": Translation(hearts, last_card, opening=(1,), deal=round_the_table(4, 13), same_result=hearts_result),
     "hex": Translation(on_grid("place", 11)),
