@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from rulekit.diagnostics import Span
+from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.model.data import Attribute, Code, Function
 
@@ -13,6 +14,8 @@ class Options:
     given: Code | None = None
     # Expressions to evaluate at pauses, with `me` as the player whose turn it is. Each becomes an entry `probe N`.
     probes: tuple[Code, ...] = ()
+    # Attributes to read in the same way. Their entries follow those of `probes`, and take a member of the kind.
+    readings: tuple[tuple[Kind, Attribute], ...] = ()
     coverage: bool = False
     # An expression that groups the players. When a game ends, its value for each seat becomes a counter, `p1.by`.
     by: Code | None = None

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from rulekit.compiler.cards import sight
 from rulekit.compiler.cards.sharing import shared
+from rulekit.compiler.link import changes
 from rulekit.compiler.lower import chance
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
@@ -161,6 +162,7 @@ class InPlay:
 
     @shared("value")
     def _reset(self, copy: Expr) -> None:
+        changes.untold(self.cx).add(self.cx.routine.function)
         host = [layout(self.cx).slots[self.declared.host]] if self.declared.host else []
         for slots in (slots for slots in self.state() + host if slots.shape in ("value", "list")):
             for array in (slots.values, slots.sizes) if slots.shape == "list" else (slots.values,):

@@ -7,6 +7,11 @@ from rulekit.ir import walk
 from rulekit.ir.types import Int
 
 
+def untold(cx: Context) -> set[ir.Function]:
+    """The functions whose changes are no news, such as the one that resets a card's state."""
+    return cx.once(untold, set)
+
+
 def announce(cx: Context, functions: list[ir.Function]) -> None:
     """Numbers of the game and of the board are left out: most are bookkeeping, or are seen on the board."""
     model = cx.model
@@ -24,4 +29,5 @@ def announce(cx: Context, functions: list[ir.Function]) -> None:
         return [ir.Instrumentation(ir.Watch.EVENTS, [ir.Emit(sites[statement.array], values)]), statement]
 
     for function in functions if sites else ():
-        function.body = walk.rewrite(function.body, told)
+        if function not in untold(cx):
+            function.body = walk.rewrite(function.body, told)

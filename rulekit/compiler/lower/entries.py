@@ -1,16 +1,20 @@
 """The functions that can be called while a game is paused: see `Program.entries`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from rulekit.compiler.lower import convert, endings, players, scores, sequences, strategies, verbs
+from rulekit.compiler.lower import attributes, convert, endings, players, scores, sequences, strategies, verbs
 from rulekit.compiler.lower.context import Context
+from rulekit.compiler.lower.operands import Operand
+from rulekit.compiler.lower.values import Num
 from rulekit.compiler.secrets import determinization
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Expr, Local
-from rulekit.ir.types import INT_MAX, INT_MIN
-from rulekit.model.data import Code
+from rulekit.ir.types import INT_MAX, INT_MIN, Kind, bounds
+from rulekit.language import syntax
+from rulekit.model.data import Attribute, Code
 
 
 def write_all(cx: Context) -> dict[str, ir.Function]:
@@ -32,6 +36,8 @@ def write_all(cx: Context) -> dict[str, ir.Function]:
         found[f"strategy {name}"] = _strategy(cx, name)
     for number, code in enumerate(cx.options.probes):
         found[f"probe {number}"] = _probe(cx, number, code)
+    for number, (kind, attribute) in enumerate(cx.options.readings, len(cx.options.probes)):
+        found[f"probe {number}"] = _entry(cx, [(1, bounds(kind)[1])], partial(_read, cx, number, kind, attribute))
     found["guess"] = cx.helper(
         "guess", [player], lambda me: determinization.write_guess(cx, me) if cx.has_secrets else None
     )
@@ -85,6 +91,16 @@ def _probe(cx: Context, number: int, code: Code) -> ir.Function:
         cx.add(ir.Return(value.expr))
 
     return _entry(cx, [], write)
+
+
+def _read(cx: Context, number: int, kind: Kind, attribute: Attribute, member: Local) -> None:
+    span = attribute.span or cx.model.span
+    subject = syntax.Name(span, "self")
+    node = syntax.Attribute(span, subject, syntax.Name(span, attribute.name))
+    with cx.inside(replace(cx.purely("a value on a card", span), me=cx.keep(players.current(cx)))):
+        value = convert.scalar(attributes.of_member(cx, Operand(Num(member, kind), subject, Secrecy()), node), span)
+    cx.usage.probe_types[number] = value.type
+    cx.add(ir.Return(value.expr))
 
 
 def _strategy(cx: Context, name: str) -> ir.Function:
