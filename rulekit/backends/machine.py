@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from array import array as packed
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from rulekit.ir import lots
 from rulekit.ir.expressions import Array
 from rulekit.ir.program import Program
 from rulekit.ir.statements import Status, Watch
@@ -179,10 +181,15 @@ class Backend(ABC):
     def __init__(self, program: Program) -> None:
         self.program = program
 
+    @cached_property
+    def by_lot(self) -> frozenset[int]:
+        """The sites of the choices at which random play picks by lot."""
+        return lots.sites(self.program)
+
     @abstractmethod
     def start(self, stream: int, manual: bool = False, watch: Watch = Watch.NOTHING) -> Machine:
         """A new game at its first pause. `stream` is the state of its chance stream."""
 
     @abstractmethod
     def play_random(self, seed: int, first: int, count: int, rows: bool = False) -> Totals:
-        """Plays the games `first` to `first + count - 1` of a run. Each seat picks among its options with `below`."""
+        """Plays the games `first` to `first + count - 1` of a run. Each seat picks with `random.pick`."""

@@ -7,6 +7,11 @@ Each game has one stream for chance and one for each seat. A stream's start depe
 the stream's number alone.
 """
 
+from collections.abc import Sequence
+from functools import partial
+
+from rulekit.ir.expressions import MOST_LOT, lot
+
 MASK = 2**64 - 1
 GAMMA = 0x9E3779B97F4A7C15
 
@@ -21,6 +26,13 @@ def streams(seed: int, game: int, players: int) -> list[int]:
     """The states of a game's streams: chance first, then the seats."""
     key = mix(mix(seed + GAMMA & MASK) + game * GAMMA & MASK)
     return [mix(key + (stream + 1) * GAMMA & MASK) for stream in range(players + 1)]
+
+
+def pick(states: list[int], stream: int, options: Sequence[int], by_lot: bool) -> int:
+    """One of the options of a choice, as random play picks it. `Backend.by_lot` says how, for each site."""
+    if by_lot:
+        return min(options, key=partial(lot, below(states, stream, MOST_LOT + 1)))
+    return options[below(states, stream, len(options))]
 
 
 def below(states: list[int], stream: int, bound: int) -> int:

@@ -164,6 +164,16 @@ class Late(Expr):
 
 FALSE, TRUE = Const(0), Const(1)
 
+MOST_LOT = 2**61 - 1
+
+
+def lot(key: int, action: int) -> int:
+    """A number that looks random for each key and action. It is mixed as the random streams are."""
+    value = key + action * 0xA0761D6478BD642F & 2**64 - 1
+    value *= value ^ 0xE7037ED1A0B428DB
+    return (value >> 64 ^ value) & MOST_LOT
+
+
 OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -183,6 +193,7 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
     ">>": lambda a, b: a >> max(b, 0),
     "min": min,
     "max": max,
+    "lot": lot,
 }
 
 
@@ -247,6 +258,8 @@ def _with_constant(op: str, a: Expr, b: int) -> Expr | None:
 def range_of(op: str, a: Expr, b: Expr) -> tuple[int, int]:
     if op in ("==", "!="):
         return (0, 1) if a.low <= b.high and b.low <= a.high else (int(op == "!="),) * 2
+    if op == "lot":
+        return 0, MOST_LOT
     if op == "%":
         return (0, min(b.high - 1, a.high)) if a.low >= 0 and b.low > 0 else (min(b.low + 1, 0), max(b.high - 1, 0))
     if op == "/" and b.low <= 0 <= b.high:

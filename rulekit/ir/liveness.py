@@ -70,6 +70,8 @@ class _Analysis:
             case ir.Instrumentation(body=body):
                 # What instrumentation assigns, only instrumentation reads.
                 return self.block(body, after, at_break, at_continue)
+            case ir.Candidate(body=body):
+                return self.block(body, after, at_break, at_continue)
             case ir.For() | ir.Loop():
                 return self._loop(statement, after, reads)
         kept = after - {walk.assigned(statement)}

@@ -97,6 +97,14 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class Candidate:
+    """Inside `Choose.offers`: code that only decides whether to offer one action. See `lots`."""
+
+    action: Expr
+    body: "Block"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Choose:
     """Pauses for `player` (from 1) to pick among what `offers` lists. With no offer, the target is -1 at once.
 
@@ -133,6 +141,8 @@ class Random:
     target: Local
     bound: Expr
     stream: Expr = FALSE
+    # If not, the stream will give the same number again.
+    advances: bool = True
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -202,6 +212,7 @@ Statement = (
     | Call
     | Return
     | Offer
+    | Candidate
     | Choose
     | Chance
     | Random

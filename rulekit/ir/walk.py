@@ -14,6 +14,7 @@ _EXPRESSIONS: dict[type, tuple[str, ...]] = {
     ir.Call: ("arguments",),
     ir.Return: ("value",),
     ir.Offer: ("action", "condition"),
+    ir.Candidate: ("action",),
     ir.Choose: ("player",),
     ir.Chance: ("row", "total"),
     ir.Random: ("bound", "stream"),
@@ -27,6 +28,7 @@ _BLOCKS: dict[type, tuple[str, ...]] = {
     ir.Loop: ("body",),
     ir.Choose: ("offers",),
     ir.Instrumentation: ("body",),
+    ir.Candidate: ("body",),
     ir.Labelled: ("body",),
 }
 

@@ -59,13 +59,13 @@ class Comparison:
             if not options:
                 break
             assert len(set(options)) == len(options), "an option is offered twice"
-            player, _ = same([(machine.player, machine.site) for machine in machines], "the pause")
+            player, site = same([(machine.player, machine.site) for machine in machines], "the pause")
             if status == Status.CHANCE:
                 weights = same([machine.weights() for machine in machines], "the odds")
                 assert len(weights) == len(options) > 1 and min(weights) > 0
             if pauses < _CLOSELY or pauses % _NOW_AND_THEN == 0:
                 self._inspect(watched, options)
-            answer = options[random.below(streams, player, len(options))]
+            answer = random.pick(streams, player, options, site in self.backends[0].by_lot)
             for machine in machines:
                 assert machine.step(answer) >= 0
             pauses += 1

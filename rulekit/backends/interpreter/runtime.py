@@ -10,7 +10,7 @@ from rulekit.backends import random
 from rulekit.backends.interpreter.translate import Translator
 from rulekit.backends.machine import Backend, Event, Faulted, Machine, T, Totals, row_of
 from rulekit.backends.memory import Memory, contents
-from rulekit.ir.expressions import Array, Storage
+from rulekit.ir.expressions import Array, Storage, lot
 from rulekit.ir.headroom import headroom
 from rulekit.ir.program import Program
 from rulekit.ir.statements import Function, Status, Watch
@@ -27,7 +27,7 @@ class _Module:
 
     def __init__(self, translator: Translator) -> None:
         self._translator, self._lock = translator, threading.Lock()
-        self._space: dict[str, Any] = {"below": random.below, "Faulted": Faulted, "Stopped": _Stopped}
+        self._space: dict[str, Any] = {"below": random.below, "lot": lot, "Faulted": Faulted, "Stopped": _Stopped}
         self._ready: dict[Function, Runnable] = {}
 
     def call(self, function: Function, *arguments: object) -> int:

@@ -7,7 +7,7 @@ can pause, or that nests deeply, is cut into numbered pieces which a loop picks 
 from collections.abc import Iterable
 from typing import assert_never
 
-from rulekit.ir import simplify, walk
+from rulekit.ir import lots, simplify, walk
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Array, Binary, Const, Expr, Load, Local, Select, Storage, Within
 from rulekit.ir.liveness import pauses
@@ -35,7 +35,7 @@ class Translator:
 class _Function:
     def __init__(self, module: Translator, function: ir.Function) -> None:
         self.module, self.function, self.program = module, function, module.program
-        self.body = function.body if module.stepping else simplify.unwatched(function.body)
+        self.body = function.body if module.stepping else lots.drawn(self.program, simplify.unwatched(function.body))
         self.locals: dict[Local | Array, str] = {}
         self.pieces: list[list[str]] = [[]]
         self.out = self.pieces[0]
@@ -108,7 +108,7 @@ class _Function:
             return f"({self.expr(value.then)} if {self.expr(value.condition)} else {self.expr(value.otherwise)})"
         assert isinstance(value, Binary)
         left, right = self.expr(value.left), self.expr(value.right)
-        if value.op in ("min", "max"):
+        if value.op in ("min", "max", "lot"):
             return f"{value.op}({left}, {right})"
         return f"({left} {'//' if value.op == '/' else value.op} {right})"
 
@@ -171,6 +171,8 @@ class _Function:
                 line(f"return {expr(statement.value)}")
             case ir.Offer():
                 line(f"if {expr(statement.condition)}: options.append({expr(statement.action)})")
+            case ir.Candidate():
+                self.block(statement.body, indent, loop)
             case ir.Choose():
                 line("options = []")
                 self.block(statement.offers, indent, None)
@@ -179,7 +181,8 @@ class _Function:
                 line(f"{self.name(statement.target)} = m.roll({self.odds(statement)})")
             case ir.Random():
                 arguments = self.values((statement.stream, statement.bound))
-                line(f"{self.name(statement.target)} = below(m.streams, {arguments})")
+                streams = "m.streams" if statement.advances else "m.streams[:]"
+                line(f"{self.name(statement.target)} = below({streams}, {arguments})")
             case ir.Emit():
                 line(f"m.events.append(({statement.site}, ({self.values(statement.values)})))")
             case ir.Fail():
@@ -236,6 +239,8 @@ class _Function:
                 self.go(after, other)
                 self.cut(otherwise, loop)
                 self.go(after)
+            elif isinstance(statement, ir.Candidate):
+                self.cut(statement.body, loop)
             elif isinstance(statement, ir.Labelled):
                 self.exits[statement.label] = self.piece()
                 self.cut(statement.body, loop)

@@ -7,9 +7,10 @@ from rulekit.compiler.lower import calls, convert, paths, results, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.lower.values import INT, Item, Items, Num, Stream, Value, Visit
-from rulekit.diagnostics import Problem
+from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import FALSE, Array, Const, Expr, binary, select, table, within
+from rulekit.ir import walk
+from rulekit.ir.expressions import FALSE, Array, Const, Expr, bare, binary, same, select, table, within
 from rulekit.model import board_graph
 from rulekit.model.data import Board, Constant, Member
 
@@ -233,9 +234,67 @@ def _spread(
     return queue.done(distinct=True)
 
 
+def flood(cx: Context, start: Expr, admits: Callable[[Expr], Expr], span: Span) -> Stream:
+    """A space and all that open paths lead to over admitted spaces, nearest first. A search can stop at any of them."""
+    count, first, home = len(cx.model.space.members), cx.keep(start), cx.purely("a search of the board", span)
+
+    def run(visit: Visit) -> None:
+        seen, queue = cx.scratch(count + 1, 0, 1), sequences.NewList(cx, count)
+        queue.widen(cx.model.space, 1, count)
+        queue.add(_as_space(cx, first))
+        cx.store(seen, first, 1)
+        spaces, head = queue.done(distinct=True), cx.variable(0, 0, count)
+        with cx.loop(count):
+            cx.break_if(head >= spaces.length)
+            here = cx.keep(spaces.at(head))
+            cx.assign(head, head + 1)
+            with cx.inside(home):
+                onward = paths.neighbours(cx, here, span)
+                with cx.count(0, onward.length) as index:
+                    there = cx.keep(onward.at(index))
+                    queue.add(_as_space(cx, there), admits(there) & ~seen[there])
+                    cx.store(seen, there, 1)
+            visit.body(Item(_as_space(cx, here), count, count, distinct=True))
+
+    return Stream(run)
+
+
+def _membership(cx: Context, spaces: Operand) -> Callable[[Expr], Expr] | None:
+    """For a list such as `[c for c in board where TEST]` whose test cannot fail: that test, for one space."""
+    if not isinstance(spaces.value, Stream) or spaces.value.by:
+        return None
+    items: list[Item] = []
+    place = ir.Continue()
+
+    def note(item: Item) -> None:
+        items.append(item)
+        cx.add(place)
+
+    with cx.capture() as code, cx.watching() as secrecy:
+        spaces.value.run(Visit(note))
+    match code, items:
+        case [ir.For(counter, Const(low=first), Const(low=stop), [*test, end])], [Item(Num(value, cx.model.space))]:
+            copies = [counter, *(one.target for one in test if isinstance(one, ir.Assign) and same(one.value, counter))]
+            plain = all(isinstance(one, ir.Assign | ir.If) for one in walk.statements(test))
+            if not (end is place and plain and bare(value) in copies):
+                return None
+        case _:
+            return None
+
+    def admits(space: Expr) -> Expr:
+        cx.reading.follow(secrecy)
+        cx.assign(counter, binary("min", binary("max", space, first), stop - 1))
+        cx.code += test
+        return cx.keep((space >= first) & (space < stop) & items[0].guard)
+
+    return admits
+
+
 @built_in("reachable", "from steps= through=", gives=a_list(a_space))
 def reachable(cx: Context, args: Arguments) -> Value:
     """A space and all that open paths lead to, nearest first: within `steps`, using only spaces in `through`."""
+    if "through" in args and "steps" not in args and (admits := _membership(cx, args["through"])):
+        return flood(cx, args.member("from", cx.model.space), admits, args.span)
     return _search(
         cx,
         args,

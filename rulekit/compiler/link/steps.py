@@ -1,6 +1,7 @@
 """Counts steps, so that no loop or call can run for ever."""
 
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from rulekit.compiler.link.passes import is_recursive
@@ -17,6 +18,8 @@ _UNCOUNTED = 256
 _CHARGED_AT_ONCE, _CHARGED_IF_LEFT_EARLY = 32_768, 2_048
 # Code that is counted so takes at most this many times the steps that it is charged.
 _SLACK = 16
+# A condition of an option that may take so many steps is tested only where random play needs it: see `ir.lots`.
+_COSTLY = inf
 
 
 def _is_charged_at_once(loop: ir.For, most_steps: int) -> bool:
@@ -44,15 +47,31 @@ class StepCounter:
     def __init__(self, cx: Context) -> None:
         self._cx, self._limit = cx, cx.model.step_limit or MOST_STEPS
         self._costs: dict[ir.Function, _Cost] = {}
+        self._worst_of: dict[ir.Function, float] = {}
 
     def count(self, groups: list[list[ir.Function]]) -> None:
         for group in groups:
             recursive = is_recursive(group)
+            self._worst_of.update((one, inf if recursive else self._worst(one.body)) for one in group)
             for function in group:
                 body, cost = self._block(function.body)
                 if recursive or cost.most > _UNCOUNTED:
                     body, cost = [*self._tick(cost.charge, function), *body], _Cost()
                 function.body, self._costs[function] = body, cost
+
+    def _worst(self, block: ir.Block) -> float:
+        """The most steps that a block can take. A `while` counts as a short loop, which most are."""
+        total = 0.0
+        for one in block:
+            inner = max(map(self._worst, walk.blocks(one)), default=0)
+            if isinstance(one, ir.For):
+                inner = max(one.stop.high - one.start.low, 1) * (inner + 1)
+            elif isinstance(one, ir.Loop):
+                inner = (one.most or _SLACK) * (inner + 1)
+            elif isinstance(one, ir.Call):
+                inner = self._worst_of.get(one.function, 0) + 1
+            total += 0 if isinstance(one, ir.Instrumentation) else inner
+        return total
 
     def _tick(self, steps: Operand, place: ir.Function | ir.For | ir.Loop) -> ir.Block:
         counter = self._cx.steps
@@ -79,6 +98,11 @@ class StepCounter:
                 case ir.Choose():
                     offers, cost = self._block(statement.offers)
                     statement = replace(statement, offers=offers)
+                case ir.Candidate():
+                    body, cost = self._block(statement.body)
+                    is_costly = self._worst(statement.body) >= _COSTLY and isinstance(body[-1], ir.Offer)
+                    *before, statement = [replace(statement, body=body)] if is_costly else body
+                    result += before
                 case ir.Call():
                     cost = _Cost(*(steps + 1 for steps in self._costs.get(statement.function, _Cost())))
                 case ir.Chance():

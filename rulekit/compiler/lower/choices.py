@@ -162,10 +162,13 @@ def _offer(cx: Context, one: _Offered) -> None:
 
     def clause(place: int, guard: Expr, most: int) -> None:
         if place == len(option.arguments):
-            if where := option.where:
-                guard = sequences.guarded(cx, guard, lambda: convert.truth(cx, where))
-            if guard.high:
-                _emit_offer(cx, one, guard, most, resets if one.secretly else None)
+            with cx.capture() as test:
+                if where := option.where:
+                    guard = sequences.guarded(cx, guard, lambda: convert.truth(cx, where))
+                if guard.high:
+                    _emit_offer(cx, one, guard, most, resets if one.secretly else None)
+            offer = test[-1] if len(test) > 1 else None
+            cx.code += [ir.Candidate(offer.action, test)] if isinstance(offer, ir.Offer) else test
             return
         own = option.arguments[place]
 

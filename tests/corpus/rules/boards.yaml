@@ -111,3 +111,22 @@ flow: |
   n = len(lines(road, 6))  # error: E308 "no board has a line of 6"
   n = distance(at, at, any_path=flag)  # error: E301 "must be known before play"
   n = len(reachable(at, through=[1]))  # error: E301 "a member of `Space`"
+---
+# A search stops at the space that settles it, and finds what a stored list of spaces gives.
+boards:
+  field: {grid: [4, 3]}
+  lane: {track: 3}
+dice: {die: 1..12}
+state:
+  Space: {wall: bool}
+flow: |
+  repeat 4:
+    field.spaces[roll(die) - 1].wall = true
+  let open = [s for s in field where not s.wall]
+  for start in field:
+    expect reachable(start, through=[s for s in field where not s.wall]) == reachable(start, through=open)
+    expect any(s.x == 4 for s in reachable(start, through=[s for s in field where not s.wall])) == any(s.x == 4 for s in reachable(start, through=open))
+  expect reachable(a1, through=[s for s in lane]) == [a1] and len(reachable(a1, through=[s for s in field where s.y == 1])) == 4
+  for s in reachable(a1, through=[s for s in field where s.y == 1 and (s.wall or not a1.wall or true)]):
+    s.wall = false
+  expect not any(s.wall for s in field where s.y == 1)

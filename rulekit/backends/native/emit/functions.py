@@ -16,7 +16,7 @@ from rulekit.ir.expressions import Array, Binary, Const, Expr, Load, Local, Sele
 from rulekit.ir.program import Frame
 
 _SIGNS = {"and": "&", "or": "|"}
-_CALLED = {"min": "least", "max": "most"} | {name: name for name in bits.NAMES}
+_CALLED = {"min": "least", "max": "most", "lot": "lot"} | {name: name for name in bits.NAMES}
 _MOST_UNROLLED = 16
 _MOST_FACES = 4096
 
@@ -166,12 +166,15 @@ class FunctionWriter:
                 line(f"return {expr(statement.value)};")
             case ir.Offer():
                 line(f"g->options[n] = {expr(statement.action)}; n += {expr(statement.condition)};")
+            case ir.Candidate():
+                self.block(statement.body)
             case ir.Choose():
                 self.choose(statement)
             case ir.Chance():
                 self.chance(statement)
             case ir.Random():
-                stream = f"&g->streams[{expr(statement.stream)}]"
+                stream = f"g->streams[{expr(statement.stream)}]"
+                stream = f"&{stream}" if statement.advances else f"(uint64_t[]){{{stream}}}"
                 line(f"{self.name(statement.target)} = below({stream}, {expr(statement.bound)});")
             case ir.Emit():
                 values = self.values(statement.values)

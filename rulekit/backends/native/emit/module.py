@@ -14,8 +14,8 @@ from rulekit.backends.native.emit import sets
 from rulekit.backends.native.emit.functions import FunctionWriter
 from rulekit.backends.native.emit.symbols import Names, c_type
 from rulekit.backends.native.optimiser import Optimiser
+from rulekit.ir import lots, walk
 from rulekit.ir import statements as ir
-from rulekit.ir import walk
 from rulekit.ir.expressions import Array, Storage
 from rulekit.ir.headroom import headroom
 from rulekit.ir.program import Program
@@ -115,6 +115,7 @@ def _sizes(program: Program, names: Names, bodies: list[ir.Block]) -> list[str]:
             array.size * width(array) for array in program.arrays if array.storage is Storage.POSITION
         ),
         "HAS_PAYOFFS": int(bool(program.payoffs)),
+        "BY_LOT(site)": "(0" + "".join(f" || (site) == {site}" for site in sorted(lots.sites(program))) + ")",
         "HAS_SECRETS": int(program.has_secrets),
         "COUNTERS(g)": f"({names.array(program.counters)})",
         "STEPS(g)": f"({names.array(program.steps)}[0])",

@@ -11,6 +11,7 @@ from rulekit.backends.native.optimiser import (
     branches,
     calls,
     groups,
+    hashes,
     lists,
     loops,
     outlining,
@@ -25,14 +26,14 @@ from rulekit.backends.native.optimiser.inlining import Inliner
 from rulekit.backends.native.optimiser.profile import Bodies
 from rulekit.backends.native.optimiser.propagation import propagated
 from rulekit.backends.native.optimiser.scope import Rewrite, Scope, Whole
-from rulekit.ir import simplify, walk
+from rulekit.ir import lots, simplify, walk
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Local
 from rulekit.ir.fingerprint import description
 from rulekit.ir.program import Program
 
 _PASSES: list[dict[str, Rewrite]] = [
-    {"groups": groups.with_group_sets, "reductions": loops.with_long_reductions},
+    {"hashes": hashes.with_summed_hashes, "groups": groups.with_group_sets, "reductions": loops.with_long_reductions},
     {
         "direct picks": picks.with_direct_picks,
         "bit picks": picks.with_bit_picks,
@@ -73,6 +74,7 @@ class Optimiser:
         if not results_only:
             self._add_listings()
         self.listers = {call.function for call in self.listings.values()}
+        self.whole.bodies = {function: lots.drawn(program, body) for function, body in self.whole.bodies.items()}
         if self.whole.does("outlining"):
             self.whole.bodies = outlining.outlined(self.whole.bodies)
         self.cold = tiers.cold(program, self.whole.bodies) - self.listers
@@ -92,7 +94,7 @@ class Optimiser:
             own = {found.target: found for found in walk.statements(function.body) if isinstance(found, ir.Choose)}
             calls: dict[Local | None, ir.Call] = {}
             for choose in filter(outlining.is_laborious, walk.statements(bodies[function])):
-                (offers,), target = walk.blocks(choose), walk.assigned(choose)
+                offers, target = lots.all_tested(walk.blocks(choose)[0]), walk.assigned(choose)
                 if target and (given := outlining.needs(offers)) is not None:
                     listing = made.setdefault(description([given, offers]), ir.Function(given, function.span, offers))
                     bodies[listing] = listing.body

@@ -98,6 +98,7 @@ class Summary:
     def where(self, way: Way, *conditions: Expr) -> Way | None:
         """The way on under more conditions, unless no round can meet them."""
         path = list(way.path)
+        self._steps += len(path) // 16
         waiting = list(conditions[::-1])
         while waiting:
             term = self.values.truth(waiting.pop())
@@ -190,6 +191,7 @@ class Summary:
             self.effects.append(Effect(Kind.OTHER, adding.path))
         elif adding and length in self._lists:
             value = self.value(append.value, adding)
+            self._steps += len(self._lists[length]) * append.once
             for path, earlier in self._lists[length] if append.once else ():
                 same = self.values.binary("==", value, earlier)
                 if adding and self.where(adding, *path, same):

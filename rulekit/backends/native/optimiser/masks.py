@@ -171,7 +171,7 @@ class Masks:
             return self._by_cases(
                 test.condition, self.values.truth(test.then), self.values.truth(test.otherwise), generous
             )
-        for way in (self._scanned, self._split, self._written_out) if Varies.NOT < varies < Varies.UNKNOWN else ():
+        for way in (self._scanned, self._written_out, self._split) if Varies.NOT < varies < Varies.UNKNOWN else ():
             try:
                 found = way(test, generous)
             except Unsuitable:

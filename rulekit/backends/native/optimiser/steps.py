@@ -81,10 +81,6 @@ class Counter:
             self._functions[function] = {_ONWARDS: onwards, _ANYWHERE: found[_ANYWHERE]}
         return self._functions[function]
 
-    def most(self, block: ir.Block) -> float:
-        """The most steps that a block can add."""
-        return max(self.block(block)[_ANYWHERE])
-
     def block(self, block: ir.Block) -> Outcomes:
         result: Outcomes = {_ONWARDS: Growth(), _ANYWHERE: Growth()}
         for statement in block:
@@ -111,8 +107,8 @@ class Counter:
                 return self._loop(statement)
             case ir.Call():
                 return self.function(statement.function)
-            case ir.Choose():
-                return self.block(statement.offers)
+            case ir.Choose() | ir.Candidate():
+                return self.block(walk.blocks(statement)[0])
             case ir.Break() | ir.Continue() | ir.Return() | ir.Fail() | ir.Stop():
                 return {type(statement): Growth()}
         return None

@@ -51,6 +51,14 @@ INLINE int64_t below(uint64_t *stream, int64_t bound) {
     return (int64_t)((unsigned __int128)((uint64_t)(product >> 64) ^ (uint64_t)product) * (uint64_t)bound >> 64);
 }
 
+/* As `lot` in ir/expressions.py. */
+#define MOST_LOT (((int64_t)1 << 61) - 1)
+INLINE int64_t lot(uint64_t key, uint64_t action) {
+    const uint64_t state = key + action * 0xa0761d6478bd642fu;
+    const unsigned __int128 product = (unsigned __int128)state * (state ^ 0xe7037ed1a0b428dbu);
+    return ((uint64_t)(product >> 64) ^ (uint64_t)product) & MOST_LOT;
+}
+
 /* The first index at which weights add up to more than `rest`. Blocks of them are summed with vector instructions. */
 #define WEIGHTED(type, sum_type)                                             \
     static __attribute__((unused)) int64_t weighted_##type(const type *weights, int64_t width, int64_t rest) { \

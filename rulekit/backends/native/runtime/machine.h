@@ -21,6 +21,16 @@ INLINE int resume(Machine *g, int answer) {
     return run(g);
 }
 
+/* The option that random play picks, as `pick` in backends/random.py has it. */
+INLINE int random_option(const Machine *g, uint64_t *stream) {
+    if (!BY_LOT(g->site)) return g->options[below(stream, g->count)];
+    const int64_t key = below(stream, MOST_LOT + 1);
+    int best = g->options[0];
+    for (int i = 1; i < g->count; i++)
+        if (lot(key, g->options[i]) < lot(key, best)) best = g->options[i];
+    return best;
+}
+
 /* Copies a machine, but not its events. */
 INLINE void copy_machine(Machine *to, const Machine *from) {
     memcpy(to, from, from->watch ? offsetof(Machine, weights) : offsetof(Machine, k));
