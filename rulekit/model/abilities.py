@@ -36,7 +36,10 @@ def _check(model: Model, timing: str, event: str, attribute: Attribute) -> None:
         values = {name for own in model.attributes.values() for name in own if " " not in name}
         known, what = [*model.functions, *sorted(values)], "function or attribute"
     else:
-        known, what = [*model.functions, *(phase.name for phase in model.phases), "setup", "move"], "function or phase"
+        known, what = (
+            [*model.functions, *(phase.name for phase in model.phases), "turn", "setup", "move"],
+            "function or phase",
+        )
     if event not in known:
         if model.damaged or event in model.broken:
             raise Problem

@@ -14,7 +14,9 @@ from rulekit.document import Files
 from rulekit.engine.rules import Rules, Setting
 from rulekit.language.words import KEYWORDS, SOFT_KEYWORDS
 
-PAGE = "".join((ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("language.md", "cards.md", "abilities.md"))
+PAGE = "".join(
+    (ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("language.md", "cards.md", "abilities.md")
+)
 BASE, *EXAMPLES = re.findall(r"^```yaml\n(.*?)^```$", PAGE, re.DOTALL | re.MULTILINE)
 CORPUS = "".join(path.read_text(encoding="utf-8") for path in FOLDER.glob("*.yaml"))
 

@@ -49,8 +49,7 @@ def call(cx: Context, function: Function, node: syntax.Call, into: Collector | N
 
 def phase(cx: Context, name: str, span: Span, perform: Callable[[], None]) -> None:
     """A function of the same name hides a phase from abilities."""
-    hidden = name in cx.model.functions or name == "flow"
-    abilities = [] if hidden else events.abilities_for(cx, name, ("before", "after"))
+    abilities = [] if name in cx.model.functions else events.abilities_for(cx, name, ("before", "after"))
     if not abilities:
         perform()
         return

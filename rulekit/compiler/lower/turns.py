@@ -1,5 +1,7 @@
 """The course of a game: setup, the flow, and the phases of a turn."""
 
+from collections.abc import Callable
+
 from rulekit.compiler.abilities import hooks
 from rulekit.compiler.lower import calls, endings, players
 from rulekit.compiler.lower.context import Context, Routine
@@ -9,7 +11,7 @@ from rulekit.compiler.secrets import determinization
 from rulekit.diagnostics import Problem
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import FALSE, TRUE, Local, table, within
+from rulekit.ir.expressions import FALSE, TRUE, Expr, Local, table, within
 from rulekit.ir.program import TURNS
 from rulekit.model.data import Code
 
@@ -23,7 +25,10 @@ def _perform(cx: Context, code: Code, name: str) -> None:
             if not isinstance(calls.run(cx, calls.Source(code, name, code, phase=name), [], code.span), Void):
                 raise Problem.at(code.span, "E305", f"`{name}` cannot yield values", "Move this into a function.")
 
-    hooks.phase(cx, name, code.span, perform)
+    if name in ("turn", "flow"):
+        perform()
+    else:
+        hooks.phase(cx, name, code.span, perform)
 
 
 def main(cx: Context) -> ir.Function:
@@ -73,13 +78,10 @@ def _turn(cx: Context, me: Local) -> None:
     cx.store(cx.steps, 0, 0)
     cx.store(state.current.values, 0, me)
     cx.emit(cx.site("turn", model.span), me)
-    phases = Routine(ir.Function([Local(me.low, me.high)], model.span), "the turn", "turn")
-    with cx.writing(phases, phases.function.parameters[0]):
-        _phases(cx)
-    cx.call(phases.function, me)
-    cx.deferred_exits.add(cx.code[-1])
-    if cx.survey.ends_turns:
-        cx.store(cx.leaving, 0, 0)
+    if "turn" in model.abilities:
+        _until_turn_ends(cx, me, lambda: hooks.phase(cx, "turn", model.span, lambda: _until_turn_ends(cx, cx.scope.me)))
+    else:
+        _until_turn_ends(cx, me)
     if model.flow:
         cx.store(endings.phase_slot(cx), 0, 2)
     if model.end.when:
@@ -88,6 +90,20 @@ def _turn(cx: Context, me: Local) -> None:
             with cx.when(over):
                 endings.end_game(cx, None)
     _reset_turn_variables(cx)
+
+
+def _until_turn_ends(cx: Context, me: Expr, write: Callable[[], None] | None = None) -> None:
+    """Runs the phases, or other code, in a function of its own, which is as far as `end turn` unwinds."""
+    routine = Routine(ir.Function([Local(me.low, me.high)], cx.model.span), "the turn", "turn")
+    with cx.writing(routine, routine.function.parameters[0]):
+        if write:
+            write()
+        else:
+            _phases(cx)
+    cx.call(routine.function, me)
+    cx.deferred_exits.add(cx.code[-1])
+    if cx.survey.ends_turns:
+        cx.store(cx.leaving, 0, 0)
 
 
 def _phases(cx: Context) -> None:

@@ -296,6 +296,23 @@ steps:
   - p1: wait
   - p1 sees: {p1.gold: 11, p2.gold: 3}
 ---
+# `after turn` runs after `end turn` too, and before the end of the game is tested.
+abilities:
+  before turn: |
+    if me == p2: end turn
+  after turn: me.gold += 1
+state:
+  Player: {gold: 0..9}
+turn: |
+  choose wait
+  end turn
+end: {when: p1.gold == 2, rank: me.gold}
+steps:
+  - p1: wait
+  - p1 sees: {p1.gold: 1, p2.gold: 0}
+  - p1: wait
+  - result: won p1
+---
 # A loop of abilities names its members.
 decks:
   army:
