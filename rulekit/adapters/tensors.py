@@ -1,7 +1,7 @@
 """A view as a vector of numbers from -1 to 1. It reads nothing but the view, so it can hold no secret."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import Seen, View, instance_names, pause_of
 from rulekit.ir.program import Named, Slots
-from rulekit.ir.types import Bool, Int, Kind, Scalar, bounds
+from rulekit.ir.types import Bool, Int, Kind, Scalar, bounds, domain
 
 # Over a wider range than this, scaling would leave the usual small values all alike.
 _WIDEST_SCALED = 1000
@@ -20,13 +20,16 @@ _ROOM_FOR_ORDER, _FEWEST_PLACES = 256, 4
 Entries = dict[int, float]
 
 
-class _Field(Protocol):
+class Field(Protocol):
     size: int
 
     def write(self, value: Seen, at: int, entries: Entries) -> None: ...
 
+    def name_entries(self, at: int) -> Iterator[tuple[int, dict[str, int]]]:
+        """Each run of entries that stand for names: where it starts, and the place of each name in it."""
 
-class _Single:
+
+class Single:
     """One value of any of some types: an entry for each name, then one for a number or a truth."""
 
     def __init__(self, types: Iterable[Scalar]) -> None:
@@ -34,21 +37,24 @@ class _Single:
         names = dict.fromkeys(name for type in types if isinstance(type, Kind) for name in type.names)
         self.places = {name: place for place, name in enumerate(names)}
         ends = [abs(end) for type in types if isinstance(type, Int | Bool) for end in bounds(type)]
-        self.largest = max([1, *ends])
+        largest = max([1, *ends])
+        self.scale = largest if largest <= _WIDEST_SCALED else 0
         self.size = len(names) + bool(ends)
 
     def write(self, value: Seen, at: int, entries: Entries) -> None:
         if isinstance(value, str):
             entries[at + self.places[value]] = 1
         elif isinstance(value, int):
-            scale = self.largest if self.largest <= _WIDEST_SCALED else abs(value) + 10
-            entries[at + len(self.places)] = value / scale
+            entries[at + len(self.places)] = value / (self.scale or abs(value) + 10)
+
+    def name_entries(self, at: int) -> Iterator[tuple[int, dict[str, int]]]:
+        yield at, self.places
 
 
-class _Several:
+class Several:
     """A zone or a list: its length, how many of each name it holds, and its first items in order."""
 
-    def __init__(self, item: _Single, capacity: int, ordered: bool, most: dict[str, int]) -> None:
+    def __init__(self, item: Single, capacity: int, ordered: bool, most: dict[str, int]) -> None:
         self.item, self.capacity, self.most = item, max(capacity, 1), most
         room = max(_ROOM_FOR_ORDER // max(item.size, 1), _FEWEST_PLACES)
         # Numbers have no counts to fall back on, so each has its place.
@@ -65,11 +71,16 @@ class _Several:
         for place, item in enumerate(value[: self.places]):
             self.item.write(item, at + 1 + len(names) + place * self.item.size, entries)
 
+    def name_entries(self, at: int) -> Iterator[tuple[int, dict[str, int]]]:
+        yield at + 1, self.item.places
+        for place in range(self.places):
+            yield at + 1 + len(self.item.places) + place * self.item.size, self.item.places
 
-class _Optional:
+
+class Optional:
     """A value that a view may lack: an entry that says it is there, then the value."""
 
-    def __init__(self, single: _Field, several: _Field | None = None) -> None:
+    def __init__(self, single: Field, several: Field | None = None) -> None:
         self.single, self.several = single, several
         self.size = 1 + single.size + (several.size if several else 0)
 
@@ -80,20 +91,24 @@ class _Optional:
         else:
             self.single.write(value, at + 1, entries)
 
+    def name_entries(self, at: int) -> Iterator[tuple[int, dict[str, int]]]:
+        yield from self.single.name_entries(at + 1)
+        yield from self.several.name_entries(at + 1 + self.single.size) if self.several else ()
 
-def _variable(slots: Slots, copies: dict[Scalar, dict[str, int]]) -> _Field | None:
+
+def _variable(slots: Slots, copies: dict[Scalar, dict[str, int]]) -> Field | None:
     if slots.visible == "nobody":
-        return _Several(_Single([]), slots.capacity, False, {}) if slots.shape in ("hand", "pile") else None
-    item = _Single([slots.type])
+        return Several(Single([]), slots.capacity, False, {}) if slots.shape in ("hand", "pile") else None
+    item = Single([slots.type])
     if slots.shape in ("hand", "pile"):
-        return _Several(item, slots.capacity, slots.shape == "pile", copies[slots.type])
+        return Several(item, slots.capacity, slots.shape == "pile", copies[slots.type])
     if slots.shape == "value":
-        return item if slots.visible == "all" else _Optional(item)
-    items = _Several(item, slots.capacity, True, {})
-    return items if slots.visible == "all" else _Optional(items)
+        return item if slots.visible == "all" else Optional(item)
+    items = Several(item, slots.capacity, True, {})
+    return items if slots.visible == "all" else Optional(items)
 
 
-def _local(uses: list[Named]) -> _Field:
+def _local(uses: list[Named]) -> Field:
     """Locals of one name share a field, whatever their types, as they share a key in the view."""
 
     def type_of(use: Named) -> Scalar:
@@ -102,14 +117,17 @@ def _local(uses: list[Named]) -> _Field:
 
     lists = [use for use in uses if use.items]
     capacity = max((use.items.size for use in uses if use.items), default=0)
-    several = _Several(_Single(map(type_of, lists)), capacity, True, {}) if lists else None
-    return _Optional(_Single(type_of(use) for use in uses if not use.items), several)
+    several = Several(Single(map(type_of, lists)), capacity, True, {}) if lists else None
+    return Optional(Single(type_of(use) for use in uses if not use.items), several)
 
 
 class Encoder:
-    """The vector holds the seat, the seat that must choose, the paused calls, the variables and the locals."""
+    """The vector holds the seat, the seat that must choose, the paused calls, the variables and the locals.
 
-    def __init__(self, rules: Rules) -> None:
+    With `seat_relative`, all but the first of those count the players from the seat, as if it were the first.
+    """
+
+    def __init__(self, rules: Rules, seat_relative: bool = False) -> None:
         program = rules.program
         copies: dict[Scalar, dict[str, int]] = {
             deck.kind: {deck.kind.members[card - 1]: count for card, count in deck.counts.items()}
@@ -117,7 +135,7 @@ class Encoder:
         }
         self._players = program.players
         self.size = 2 * program.players + program.listed_frames
-        self._fields: dict[str, tuple[int, _Field]] = {}
+        self.fields: dict[str, tuple[int, Field]] = {}
         for slots in program.variables:
             if field := _variable(slots, copies):
                 for name in instance_names(slots):
@@ -125,12 +143,32 @@ class Encoder:
         locals = defaultdict(list)
         for frame in program.frames.values():
             for named in frame.named:
-                locals[named.name + "'" * (named.name in self._fields)].append(named)
+                locals[named.name + "'" * (named.name in self.fields)].append(named)
         for name, uses in locals.items():
             self._add(name, _local(uses))
+        self.locals = set(locals)
+        # For each seat, the entry that comes at each place.
+        self.orders = [self._order(rules, seat) for seat in range(program.players)] if seat_relative else []
 
-    def _add(self, name: str, field: _Field) -> None:
-        self._fields[name] = self.size, field
+    def _order(self, rules: Rules, seat: int) -> NDArray[np.intp]:
+        player, count = rules.model.player, self._players
+        order, turned = np.arange(self.size), np.roll(np.arange(count), -seat)
+        order[count : 2 * count] = count + turned
+        for at, field in self.fields.values():
+            for start, places in field.name_entries(at):
+                if all(name in places for name in player.members):
+                    entries = start + np.array([places[name] for name in player.members])
+                    order[entries] = entries[turned]
+        for slots in rules.program.variables:
+            axes, first = tuple(n for n, axis in enumerate(slots.axes) if axis is player), instance_names(slots)[:1]
+            if axes and first and first[0] in self.fields:
+                at, field = self.fields[first[0]]
+                block = order[at : at + len(instance_names(slots)) * field.size]
+                block[:] = np.roll(block.reshape(*(len(domain(axis)) for axis in slots.axes), -1), -seat, axes).ravel()
+        return order
+
+    def _add(self, name: str, field: Field) -> None:
+        self.fields[name] = self.size, field
         self.size += field.size
 
     def encode(self, view: View) -> NDArray[np.float32]:
@@ -141,8 +179,8 @@ class Encoder:
         for frame in pause_of(view):
             entries[2 * self._players + frame - 1] = 1
         for name, value in view.items():
-            at, field = self._fields[name]
+            at, field = self.fields[name]
             field.write(value, at, entries)
         tensor = np.zeros(self.size, np.float32)
         tensor[list(entries)] = list(entries.values())
-        return tensor
+        return tensor[self.orders[view.seat]] if self.orders else tensor

@@ -17,16 +17,14 @@ from numpy.typing import NDArray
 
 from rulekit.backends.memory import Memory, contents, width
 from rulekit.bots.learning.traits import traits_of
-from rulekit.bots.records import record
+from rulekit.bots.records import offsets_of, record, table
 from rulekit.engine.views import sees
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import Array, Local, Storage
+from rulekit.ir.expressions import Array, Local
 from rulekit.ir.program import Frame, Listed, Named, Program, Slots
 from rulekit.ir.types import INT_MAX, INT_MIN, Bool, Int, Kind, Scalar, bounds, domain
 from rulekit.model.data import Model
-
-Table = NDArray[np.int32]
 
 _VALUES, _ITEMS, _FOLLOW = range(3)
 _UNHEARD, _MOVED, _GATHERED, _CHOSE, _SHOWN, _LISTED = range(6)
@@ -75,8 +73,9 @@ class _Read(NamedTuple):
     knower_offset: int = -1
 
 
-def table(rows: Any) -> Table:
-    return np.ascontiguousarray(rows if len(rows) else [0], np.int32)
+def indexes(type: Scalar, axis: Scalar) -> bool:
+    """Whether every value of a kind, a copy of a card included, has its place along an axis."""
+    return isinstance(type, Kind) and isinstance(axis, Kind) and (axis.of is type or (axis is type and not type.copies))
 
 
 def measure_of(program: Program) -> int:
@@ -92,9 +91,7 @@ class Features:
         self.size = 0
         # Each link adds a cell to a sum: (cell, the name that it must hold or -1 for a number, the sum, a weight).
         self._links: list[NDArray[np.int64]] = [np.zeros((0, 4), np.int64)]
-        arrays = Memory(program).sections[Storage.POSITION]
-        ends = list(accumulate((array.size * width(array) for array in arrays), initial=0))
-        self._offsets = dict(zip(arrays, ends, strict=False))
+        self._offsets = offsets_of(program)
         self._reads: list[list[_Read]] = [[] for _ in range(program.players)]
         self._zones = self._zone_numbers() if program.has_secrets else {}
         self._zone_cells = np.full((program.players, sum(slots.sizes.size for slots in self._zones)), -1, np.int32)
@@ -121,7 +118,7 @@ class Features:
         zones, first_ledger = self._ledgers()
         self.native = record(
             players=program.players,
-            position_bytes=ends[-1],
+            position_bytes=Memory(program).position.size,
             watch=int(ir.Watch.EVENTS if program.has_secrets else ir.Watch.NOTHING),
             has_chance=bool(program.outcomes),
             remembered=remembered,
@@ -328,7 +325,11 @@ class Features:
         pointers = [block for block in blocks if block.axes in ((), (self.player,)) and block.type is not self.player]
         for pointer in [block for block in pointers if isinstance(block.type, Kind)][:_MOST_PLACES]:
             for block in blocks:
-                if block.axes[:1] == (pointer.type,) and 0 < (each := prod(block.shape[1:])) <= _MOST_COLUMNS:
+                if (
+                    block.axes
+                    and indexes(pointer.type, block.axes[0])
+                    and 0 < (each := prod(block.shape[1:])) <= _MOST_COLUMNS
+                ):
                     found = self._add(f"{block.name} at {pointer.name}", block.axes[1:], block.type)
                     for reads in self._reads:
                         reads += [
@@ -354,7 +355,8 @@ class Features:
     def _sum_traits(self, name: str, axes: tuple[Scalar, ...], kind: Kind, cells: Any, most: int, names: bool) -> None:
         for trait in traits_of(self.model, kind):
             if trait.values.shape[1] <= _MOST_COLUMNS:
-                weights = trait.values if names else np.tile(trait.values, (cells.shape[1] // len(kind.members), 1))
+                cards = len(kind.members)
+                weights = trait.values if names else np.tile(trait.values[:cards], (cells.shape[1] // cards, 1))
                 more = (trait.kind,) if trait.kind else ()
                 self._sum(f"{trait.name} of {name}", (*axes, *more), cells, weights, most, names)
 
@@ -374,7 +376,7 @@ class Features:
             count = cells.shape[1]
             if isinstance(block.type, Kind) and block.type is not self.player:
                 self._sum_traits(block.name, axes, block.type, cells, count, True)
-            if count >= 3 and isinstance(block.type, Kind) and 0 < most <= _MOST_COLUMNS:
+            if count >= 3 and isinstance(block.type, Kind) and 0 < most == len(block.type.members) <= _MOST_COLUMNS:
                 self._sum(f"all {block.name}", (*axes, block.type), cells, np.eye(most, dtype=np.int64), count, True)
             elif count >= 3 and not isinstance(block.type, Kind) and bounds(block.type)[0] >= 0:
                 self._sum(f"all {block.name}", axes, cells, np.ones((count, 1), np.int64), most * count, False)

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.bots.agents import Joined
-from rulekit.bots.learning.features import Features, Table
+from rulekit.bots.learning.features import Features
 from rulekit.bots.learning.library import NARROW, WIDE, learner
 from rulekit.bots.learning.wiring import Wiring
+from rulekit.bots.records import Table
 from rulekit.engine.rules import Rules
 from rulekit.ir.statements import Watch
 

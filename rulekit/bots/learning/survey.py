@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rulekit.bots.learning.features import Table
 from rulekit.bots.learning.library import learner
 from rulekit.bots.learning.net import Net, Payoffs, features_of
-from rulekit.bots.records import interruptibly, record
+from rulekit.bots.records import Table, interruptibly, record
 from rulekit.engine.rules import Rules
 
 _GAMES, _DECISIONS, _CELLS_READ = 1000, 50_000, 10**8

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.ir.types import Kind
+from rulekit.model.amounts import Amounts
 from rulekit.model.data import Code, Constant, Member, Model
 
 _MOST_TRAITS, _LARGEST = 24, 10**6
@@ -15,8 +16,8 @@ _MOST_TRAITS, _LARGEST = 24, 10**6
 
 @dataclass(frozen=True)
 class Trait:
-    """`values` has a row for each member. It has one column for a number or a truth, and otherwise one for each member
-    of `kind`, with a 1 for those that the attribute names."""
+    """`values` has a row for each member, and then for each copy of a card. It has one column for a number or a truth,
+    and otherwise one for each member of `kind`, with a 1 for those that the attribute names."""
 
     name: str
     kind: Kind | None
@@ -38,9 +39,10 @@ def traits_of(model: Model, kind: Kind) -> list[Trait]:
         _, firsts, groups = np.unique(trait.values, return_index=True, return_inverse=True, axis=0)
         if len(firsts) > 1:
             # Amounts are summed, so two that group the members alike still differ.
-            is_amount = not trait.kind and trait.name in amounts
+            is_amount = not trait.kind and trait.name.partition("[")[0] in amounts
             kept.setdefault(firsts[groups].tobytes() + trait.name.encode() * is_amount, trait)
-    return list(kept.values())[:_MOST_TRAITS]
+    faces = [kind.face(value) - 1 for value in range(1, len(kind.names) + 1)]
+    return [replace(trait, values=trait.values[faces]) for trait in kept.values()][:_MOST_TRAITS]
 
 
 def _stems(kind: Kind) -> Iterator[Trait]:
@@ -53,8 +55,11 @@ def _stems(kind: Kind) -> Iterator[Trait]:
 
 def _own(model: Model, kind: Kind) -> Iterator[Trait]:
     for name, attribute in sorted(model.attributes.get(kind, {}).items()) if kind.members else ():
-        is_bookkeeping = name == "count"
-        if not is_bookkeeping and (trait := _trait(name, len(kind.members), attribute.values)):
+        amounts = {member: value for member, value in attribute.values.items() if isinstance(value, Amounts)}
+        for column, part in enumerate(next(iter(amounts.values())).kind.members) if amounts else ():
+            numbers = {member: value[column : column + 1] for member, value in amounts.items()}
+            yield from filter(None, [_trait(f"{name}[{part}]", len(kind.members), numbers)])
+        if not amounts and name != "count" and (trait := _trait(name, len(kind.members), attribute.values)):
             yield trait
 
 
@@ -68,7 +73,7 @@ def _trait(name: str, members: int, given: Mapping[int, Constant | Code]) -> Tra
     for member, items in listed.items():
         for item in items:
             if kind and isinstance(item, Member):
-                values[member - 1, item.number - 1] = 1
+                values[member - 1, kind.face(item.number) - 1] = 1
             elif not kind and item is not None:  # code counts as 1: all that is known is that there is some
                 values[member - 1, 0] += max(min(item, _LARGEST), -_LARGEST) if isinstance(item, int) else 1
     return Trait(name, kind, values)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.bots.learning.features import Block, Features, Table, table
+from rulekit.bots.learning.features import Block, Features
 from rulekit.bots.learning.traits import traits_of
-from rulekit.bots.records import record
+from rulekit.bots.records import Table, record, table
 from rulekit.ir.actions import Argument
 from rulekit.ir.types import Int, Kind, Scalar, bounds, domain
 
@@ -83,7 +83,7 @@ class Wiring:
         at, count = slice(block.first, block.first + block.cells.size), block.cells.size
         seen, cells = self.ranges[at].astype(np.int64), self._cells[at]
         if isinstance(block.type, Kind):
-            names = len(block.type.members)
+            names = len(block.type.names)
             rows = names if names * count <= 4 * _MOST_ROWS_A_BLOCK else 1
             cells[:] = 1, 0, 0, rows, 0, 0, 0, -1
             used = np.ones((count, rows), np.bool_)
@@ -160,7 +160,7 @@ class Wiring:
         if not isinstance(type, Kind):
             yield from self._buckets(values, _MOST_OWN_ROWS)
             return
-        yield self._rows(len(values)) + np.arange(len(values))
+        yield self._rows(len(type.members) + 1) + np.array([type.face(value) for value in values])
         for trait in traits_of(self.features.model, type):
             held = np.vstack([np.zeros_like(trait.values[:1]), trait.values])[values]
             if not trait.kind:
@@ -183,6 +183,9 @@ class Wiring:
     def _point(self, type: Scalar, values: NDArray[np.int64]) -> None:
         """Lets an argument bring along the cells that it indexes, or that one of its attributes does."""
         targets = [(type, values)]
+        if isinstance(type, Kind) and type.copies:
+            owners = dict.fromkeys(kind for kind in self.features.program.whereabouts if kind and kind.of is type)
+            targets = [*((kind, values) for kind in owners), (type, np.array([type.face(value) for value in values]))]
         for trait in traits_of(self.features.model, type) if isinstance(type, Kind) else ():
             if trait.kind and trait.kind is not self.features.player:
                 named = np.array([0, *np.where(trait.values.any(1), trait.values.argmax(1) + 1, 0)])

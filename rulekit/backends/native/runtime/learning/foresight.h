@@ -27,6 +27,12 @@ INLINE void try_action(const Trials *trials, const void *real, int action, Pause
     trials->environment->step(trials->game, action, after);
 }
 
+/* The seat from which a trial is valued. With chance it is the mover's, so that errors cancel between going on and
+ * stopping. Without, it is the next to choose, whose values training has to learn anyway. */
+INLINE int seat_after(const Net *net, const Pause *after, int mover) {
+    return net->features->has_chance ? mover : after->player - 1;
+}
+
 /* Tries the options that the net likes best. Gives the place of one, or -1 if there is no memory. */
 static int foresee(Mind *m, const Trials *trials, const void *real, const Option *options, int count, uint64_t *luck) {
     const Net *net = m->net;
@@ -49,7 +55,8 @@ static int foresee(Mind *m, const Trials *trials, const void *real, const Option
             worths[at] = values[seat];
         } else {
             const int64_t changes = m->changes.used;
-            const Moment *moment = look_as(m, &after, seat, seat + net->features->players);
+            const int next = seat_after(net, &after, seat);
+            const Moment *moment = look_as(m, &after, next, next + net->features->players);
             if (!moment) return -1;
             worths[at] = value_at(net, moment, seat);
             m->moments.used--, m->changes.used = changes;

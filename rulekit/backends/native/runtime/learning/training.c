@@ -255,8 +255,9 @@ static int decide(Trainer *t, const Lesson *lesson, const Pause *pause, float no
     if (t->net->foresight) {
         Pause after;
         try_action(&trials, t->game, options[chosen].action, &after);
-        const int seat = pause->player - 1;
-        if (after.status <= CHANCE && !(look_as(m, &after, seat, seat) && note_hints(t, lesson, trials.game, novel, leads)))
+        const int seat = seat_after(t->net, &after, pause->player - 1);
+        const int comes_next = after.status == CHOICE && after.count > 1 && after.player == seat + 1;
+        if (after.status <= CHANCE && !comes_next && !(look_as(m, &after, seat, seat) && note_hints(t, lesson, trials.game, novel, leads)))
             return -1;
     }
     return options[chosen].action;
