@@ -6,9 +6,10 @@ from itertools import groupby
 from typing import Literal
 from unicodedata import normalize
 
+from rulekit.backends import random
 from rulekit.backends.machine import Faulted, Machine
 from rulekit.bots.agents import Agent
-from rulekit.bots.decision import Decision, random_below, state_of
+from rulekit.bots.decision import Decision, random_below, state_of, streams_of
 from rulekit.diagnostics import RulesError, did_you_mean, listing, printable
 from rulekit.engine import faults
 from rulekit.engine.access import machine_of
@@ -91,6 +92,11 @@ def _groups(rules: Rules, policy: Policy, machine: Machine) -> list[list[int]]:
 
 
 def pick(rules: Rules, policy: Policy, decision: Decision) -> Action:
-    groups = _groups(rules, policy, machine_of(state_of(decision)))
+    machine = machine_of(state_of(decision))
+    if policy.kind == "random":
+        by_lot = machine.site in rules.backend.by_lot
+        option = random.pick(streams_of(decision), decision.seat + 1, machine.options(), by_lot)
+        return rules.vocabulary.choices[option]
+    groups = _groups(rules, policy, machine)
     group = groups[random_below(decision, len(groups)) if policy.kind == "casual" else 0]
     return rules.vocabulary.choices[group[random_below(decision, len(group))]]

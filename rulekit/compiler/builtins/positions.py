@@ -1,5 +1,6 @@
 """Built-ins about other positions than the present one: those gone by, and the one that a move would lead to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from rulekit.compiler.builtins.registry import Arguments, always, built_in
@@ -12,11 +13,13 @@ from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import FALSE, Array, Const, Expr, Storage, binary, within
+from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, Storage, binary, within
 from rulekit.ir.types import INT_MAX, INT_MIN, bounds
 
 _WORD_BITS = 31
 _REMEMBERED = 100
+# A byte for each position tells most of them apart at a glance.
+_DIGESTS = 127
 
 
 @built_in("after", "action value", gives=lambda _model, given: given.get("value"), lazy=True)
@@ -79,12 +82,24 @@ class _Field:
     def stop(self) -> int:
         return self.first + -(-self.count // self.per_word)
 
-    def put(self, cx: Context, words: Array, place: Expr, value: Expr) -> None:
+    def put(self, cx: Context, words: Array, value: Callable[[Expr], Expr], count: Expr) -> None:
         if self.bits > _WORD_BITS:
-            cx.store(words, place + self.first, value)
-        else:
-            word, shift = cx.keep(place // self.per_word + self.first), place % self.per_word * self.bits
-            cx.store(words, word, binary("|", binary("max", words[word], 0), binary("<<", value - self.low, shift)))
+            with cx.count(0, count) as place:
+                cx.store(words, place + self.first, value(place))
+            return
+
+        def pack(word: Expr, size: Expr) -> None:
+            packed = cx.variable(0, 0, 2**_WORD_BITS - 1)
+            with cx.count(0, size) as place:
+                item = value(within(word * self.per_word + place, 0, self.count - 1)) - self.low
+                cx.assign(packed, binary("|", packed, binary("<<", item, place * self.bits)))
+            cx.store(words, word + self.first, packed)
+
+        whole = cx.keep(count // self.per_word)
+        with cx.count(0, whole) as word:
+            pack(word, Const(self.per_word))
+        with cx.when(count % self.per_word > 0):
+            pack(whole, count % self.per_word)
 
 
 @built_in("repetitions", "values ... within=", acts=True, gives=always(INT), undoable=True)
@@ -104,20 +119,25 @@ def repetitions(cx: Context, args: Arguments) -> Value:
     if size * rows > MOST_SLOTS:
         raise too_many_slots(args.span, "the positions that this remembers")
 
-    def make() -> tuple[list[_Field], Array, Array]:
-        return fields, cx.array(Storage.POSITION, size * rows, INT_MIN, INT_MAX), cx.array(Storage.POSITION, 2, 0, rows)
+    def make() -> tuple[list[_Field], Array, Array, Array]:
+        seen, marks = cx.array(Storage.POSITION, size * rows, INT_MIN, INT_MAX), cx.array(Storage.POSITION, 2, 0, rows)
+        return fields, seen, marks, cx.array(Storage.POSITION, rows, 0, _DIGESTS - 1)
 
     # The positions lie in a ring. `marks` holds the next row to write, and how many rows are in use.
-    known, seen, marks = cx.once((repetitions, args.span), make)
+    known, seen, marks, digests = cx.once((repetitions, args.span), make)
     if known != fields:
         hint = "Give it the variables themselves, and not the parameters of a function."
         raise Problem.at(args.span, "E301", "this is given values of other types or ranges in different calls", hint)
+    total = cx.variable(0, -(2**61), 2**61)
     with cx.count(0, size) as word:
         cx.store(seen, binary("min", marks[0], rows - 1) * size + word, words[word])
+        cx.assign(total, total + words[word] * (word % 64 + 1))
+    digest = cx.keep(total % 1_000_003 % _DIGESTS)
+    cx.store(digests, binary("min", marks[0], rows - 1), digest)
     cx.store(marks, 0, (marks[0] + 1) % rows)
     cx.store(marks, 1, binary("min", marks[1] + 1, rows))
     times = cx.variable(0, 0, rows)
-    with cx.count(0, marks[1]) as row:
+    with cx.count(0, marks[1]) as row, cx.when(digests[row].eq(digest)):
         equal = cx.variable(1, 0, 1)
         with cx.count(0, size) as word, cx.when(seen[row * size + word].ne(words[word])):
             cx.assign(equal, 0)
@@ -155,8 +175,7 @@ def _packed(cx: Context, given: list[Operand]) -> tuple[Array, list[_Field]]:
     words = cx.scratch(fields[-1].stop, INT_MIN, INT_MAX)
     for field, value in zip(fields, values, strict=True):
         if isinstance(value, Items):
-            with cx.count(0, value.length) as place:
-                field.put(cx, words, place, value.at(place))
+            field.put(cx, words, value.at, cx.keep(value.length))
         else:
-            field.put(cx, words, FALSE, value)
+            field.put(cx, words, lambda _, value=value: value, TRUE)  # type: ignore[misc]
     return words, fields

@@ -1,14 +1,14 @@
 """Built-ins for areas of a board: connected groups, and the spaces that a tile covers."""
 
-from rulekit.compiler.builtins.boards import space_at
+from rulekit.compiler.builtins.boards import flood, space_at
 from rulekit.compiler.builtins.registry import Arguments, a_list, a_space, always, built_in
-from rulekit.compiler.lower import attributes, calls, convert, expressions, paths, results, sequences
+from rulekit.compiler.lower import attributes, convert, expressions, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand, lower_all
 from rulekit.compiler.lower.values import BOOL, INT, Item, Items, Num, Value, Visit
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
-from rulekit.ir.expressions import FALSE, Expr, select, table, within
+from rulekit.ir.expressions import FALSE, Expr, select, table
 from rulekit.language import syntax
 from rulekit.model.data import Board
 
@@ -28,34 +28,14 @@ def group(cx: Context, args: Arguments) -> Value:
         raise Problem.at(node.span, "E302", "`group` takes a variable or an attribute of a space", hint)
     (owner,) = lower_all(cx, [node.owner])
     start = convert.present(cx, convert.typed(cx, owner.value, cx.model.space, owner.span), owner.span)
-    callee = calls.Callee((group, node.name.text), "group", ["space"], lambda: _flood(cx, node))
-    with cx.inside(cx.purely("`group`", args.span)):
-        return calls.invoke(cx, callee, [Operand(Num(start, cx.model.space), owner.node, owner.secrecy)], args.span)
-
-
-def _flood(cx: Context, node: syntax.Attribute) -> None:
-    kind, count, given = cx.model.space, len(cx.model.space.members), cx.scope.names["space"]
-    assert isinstance(given.value, Num)
 
     def value(space: Expr) -> Expr:
-        found = attributes.of_member(cx, Operand(Num(space, kind), node.owner, given.secrecy), node)
+        found = attributes.of_member(cx, Operand(Num(space, cx.model.space), owner.node, owner.secrecy), node)
         return cx.keep(convert.scalar(expressions.read(cx, found), node.span).expr)
 
-    with cx.watching() as secrecy:
-        wanted, seen, queue = value(given.value.expr), cx.scratch(count + 1, 0, 1), sequences.NewList(cx, count)
-        queue.add(Num(within(cx.variable(given.value.expr, 1, count), 1, count), kind))
-        cx.store(seen, given.value.expr, 1)
-        spaces, head = queue.done(distinct=True), cx.variable(0, 0, count)
-        with cx.loop(count):
-            cx.break_if(head >= spaces.length)
-            onward = paths.neighbours(cx, cx.keep(spaces.at(head)), node.span)
-            cx.assign(head, head + 1)
-            with cx.count(0, onward.length) as index:
-                there = cx.keep(onward.at(index))
-                with cx.when(~seen[there]):
-                    cx.store(seen, there, 1)
-                    queue.add(Num(there, kind), value(there).eq(wanted))
-    results.give(cx, queue.done(distinct=True), node.span, secrecy)
+    with cx.inside(cx.purely("`group`", args.span)):
+        wanted = value(cx.simple(start))
+    return flood(cx, start, lambda space: value(space).eq(wanted), args.span)
 
 
 def _matrices(board: Board) -> list[int]:

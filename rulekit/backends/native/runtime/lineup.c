@@ -52,7 +52,7 @@ static void seat_bots(int *bots, uint64_t game) {
 INLINE int ask_bot(Machine *g, const Plan *plan, Line *line, Search *s, const Minds *minds, int bot) {
     uint64_t *stream = &g->streams[g->player];
     switch (plan->kinds[bot]) {
-    case RANDOM: return g->options[below(stream, g->count)];
+    case RANDOM: return random_option(g, stream);
     case CASUAL: return pick_casually(g, plan);
     case STRATEGY: return pick_by_strategy(g, (int)plan->details[bot], line);
     case AGENT: return ask_agent(plan->agents[bot], minds->of[bot], g);
