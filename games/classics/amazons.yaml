@@ -30,3 +30,9 @@ turn: |
   target.amazon = me
   choose shoot(mark in in_sight(target))
   mark.burnt = true
+
+looks:
+  p1: {colour: white, label: White}
+  p2: {colour: black, label: Black}
+  amazon: {symbol: ♛}
+  field: {show: squares}

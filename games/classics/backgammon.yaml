@@ -12,7 +12,10 @@ dice:
 
 # p1 moves down from its bar at 25 and bears off at 0. p2 goes the other way.
 boards:
-  points: {track: 0..25}
+  points:
+    track: 0..25
+    each:
+      xy: [12 - self.index if self.index <= 12 else self.index - 13, 0 if self.index <= 12 else 3]
 
 state:
   game:
@@ -77,3 +80,7 @@ turn: |
 
 end:
   estimate: -sum(to_go(point) * point.men[me] for point in points)
+
+looks:
+  p1: {colour: white, label: White}
+  p2: {colour: black, label: Black}

@@ -54,3 +54,6 @@ turn: |
       say "Sunk!"
     if count(me.hit[c] for c in sea) == sum(s.length for s in Ship):
       win(me)
+
+looks:
+  sea: {show: plain, colour: bcd9ee}

@@ -29,3 +29,7 @@ turn: |
   target.pawn = me
   if target.y == (size if me == p1 else 1):
     win(me)
+
+looks:
+  p1: {colour: black, label: Black}
+  p2: {colour: white, label: White}

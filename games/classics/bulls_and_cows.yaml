@@ -41,3 +41,6 @@ turn: |
 end:
   when: turn_count == tries
   payoff: {value: tries + 1 - turn_count if me in winners else 0, min: 0, max: tries}
+
+looks:
+  secret: {show: row}

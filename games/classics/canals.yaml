@@ -53,3 +53,13 @@ end:
   when: len(bag) < player_count and me.seat == player_count
   rank: me.score
   estimate: me.score
+
+looks:
+  laid: {colour: a5c884}
+  market: {symbol: 🏪}
+  basin: {symbol: ╹}
+  straight: {symbol: ┃}
+  bend: {symbol: ┗}
+  fork: {symbol: ┣}
+  crossing: {symbol: ╋}
+  sides: {show: hidden}

@@ -62,3 +62,7 @@ turn: |
 
 end:
   when: quiet == 40
+
+looks:
+  p1: {colour: black, label: Black}
+  p2: {colour: red, label: Red}

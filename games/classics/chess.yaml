@@ -121,3 +121,7 @@ turn: |
     win(others if attacked(me.throne) else [])
   if too_little_material() or times_seen() == 3:
     win([])
+
+looks:
+  p1: {colour: white, label: White}
+  p2: {colour: black, label: Black}

@@ -21,3 +21,7 @@ turn: |
   else: win(others)
   cell.stone = none
   target.stone = me
+
+looks:
+  p1: {colour: white, label: White}
+  p2: {colour: black, label: Black}

@@ -29,3 +29,8 @@ turn: |
 
 end:
   when: all(height[column] == rows for column in 1..columns)
+
+looks:
+  p1: {colour: red, label: Red}
+  p2: {colour: yellow, label: Yellow}
+  rack: {show: holes, colour: blue}

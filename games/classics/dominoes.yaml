@@ -40,3 +40,6 @@ end:
     min: -69
     max: 69
     sum: 0
+
+looks:
+  boneyard.discards: {show: row, label: Laid}

@@ -31,3 +31,10 @@ turn: |
 end:
   when: all(box.owner != none for box in sheet where box.is_box)
   rank: count(box.owner == me for box in sheet)
+
+looks:
+  sheet: {show: squares, colour: e6d9b8}
+  is_side: {colour: f6eeda}
+  is_box: {colour: f6eeda}
+  drawn: {show: lines}
+  owner: {show: squares}

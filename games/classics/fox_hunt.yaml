@@ -62,3 +62,7 @@ turn:
 end:
   when: turn_count == 2 * nights
   eligible: me == p2
+
+looks:
+  Hound: {symbol: 🐕}
+  lair: {symbol: 🦊}

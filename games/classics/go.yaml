@@ -59,3 +59,8 @@ turn: |
 end:
   when: passes == 2 or turn_count == 2 * size * size
   rank: 2 * count(is_mine(point) for point in goban) + (2 * komi + 1 if me == p2 else 0)
+
+looks:
+  p1: {colour: black, label: Black}
+  p2: {colour: white, label: White}
+  goban: {show: lines}

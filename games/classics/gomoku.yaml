@@ -23,3 +23,8 @@ turn: |
 
 end:
   when: turn_count == size * size
+
+looks:
+  p1: {colour: black, label: Black}
+  p2: {colour: white, label: White}
+  goban: {show: lines}

@@ -17,6 +17,9 @@ boards:
     each:
       owner: p1 if self.index <= width else p2
       is_store: self.index % (width + 1) == width
+      xy:
+        - 2 * self.index if self.index <= width else 4 * width - 2 * self.index
+        - 1 if self.is_store else 0 if self.index < width else 2
 
 state:
   Space:

@@ -40,3 +40,7 @@ turn: |
 
 end:
   when: turn_count == 1000
+
+looks:
+  p1: {colour: black, label: Black}
+  p2: {colour: white, label: White}

@@ -65,3 +65,7 @@ turn: |
 
 end:
   when: turn_count == 200
+
+looks:
+  p1: {colour: white, label: White}
+  p2: {colour: black, label: Black}

@@ -21,11 +21,13 @@ decks:
         count: 6
         cost: 4
         tool: true
+        doc: Draw 2 cards.
         effect: draw(me.stock, me.hand, up_to=2)
       shears:
         count: 6
         cost: 2
         tool: true
+        doc: You may put a card from your hand out of the game.
         effect: |
           choose:
             prune(card in me.hand): discard(me.hand, card)
@@ -34,6 +36,7 @@ decks:
         count: 6
         cost: 4
         tool: true
+        doc: Each other player with over 4 cards in hand drops one.
         effect: |
           as each of others where len(me.hand) > 4:
             choose drop(card in me.hand)

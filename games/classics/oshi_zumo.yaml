@@ -33,3 +33,6 @@ turn: |
 end:
   when: abs(lead) > radius or all(p.coins == 0 for p in players)
   rank: lead if me == p1 else -lead
+
+looks:
+  lead: {show: track}

@@ -11,6 +11,7 @@ boards:
     ring: 12
     each:
       owner: p1 if self.index < 6 else p2
+      xy: [self.index if self.index < 6 else 11 - self.index, self.index / 6]
 
 state:
   Space:

@@ -30,3 +30,8 @@ turn: |
 end:
   eligible: pegs() == 1
   payoff: {value: 32 - pegs(), min: 0, max: 31}
+
+looks:
+  cross: {show: plain, colour: f6eeda}
+  drilled: {colour: tan}
+  peg: {show: counters, colour: teal}

@@ -38,3 +38,6 @@ turn: |
 strategies:
   hold_at_20:
     hold: 1 if me.at_risk >= 20 else -1
+
+looks:
+  score: {show: track}

@@ -38,3 +38,8 @@ turn: |
 
 end:
   rank: count(cell.disc == me for cell in field)
+
+looks:
+  p1: {colour: black, label: Black}
+  p2: {colour: white, label: White}
+  field: {colour: 2e8b57}

@@ -20,6 +20,9 @@ boards:
     each:
       shared: self.index in 5..12
       rosette: self.index in [4, 8, 14]
+      xy:
+        - 4 - self.index if self.index < 5 else self.index - 5 if self.shared else 20 - self.index
+        - 1 if self.shared else 0
 
 state:
   Space:
@@ -53,3 +56,9 @@ turn: |
 
 end:
   estimate: sum(square.index * square.men[me] for square in road)
+
+looks:
+  p1: {colour: white, label: White}
+  p2: {colour: black, label: Black}
+  rosette: {symbol: 🌸, colour: f9d3e6}
+  shared: {colour: e4d5c0}

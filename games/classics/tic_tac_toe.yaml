@@ -20,3 +20,7 @@ turn: |
 
 end:
   when: all(cell.owner != none for cell in sheet)
+
+looks:
+  p1: {symbol: ✕}
+  p2: {symbol: ◯}

@@ -32,3 +32,7 @@ turn: |
       win(me)
   small.closed = small.owner != none or all(small.marks[c] != none for c in sheet)
   small = none if cell.closed else cell
+
+looks:
+  p1: {symbol: ✕}
+  p2: {symbol: ◯}
