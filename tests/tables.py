@@ -47,6 +47,7 @@ def served(game, bots, save, seed=1, players=None, params=None, backend="interpr
     finally:
         stopping.set()
         thread.join(10)
+        host.saver.close()
 
 
 def ready(page):

@@ -235,14 +235,17 @@ class Narrator:
         pairs = zip(site.types, values, strict=False)
         return [self._zone(slots, instance) for slots, instance in pairs if isinstance(slots, Slots)]
 
+    def _zone_name(self, slots: Slots, indices: tuple[str, ...]) -> str:
+        return f"{slots.name}[{', '.join(indices)}]" if indices else slots.name
+
     def _zone(self, slots: Slots, instance: int) -> _Zone:
         own, model = instances(slots)[instance], self._rules.model
-        name = f"{slots.name}[{', '.join(own.words)}]" if own.words else slots.name
+        name = self._zone_name(slots, own.words)
         if slots.owner:
-            owner = self._word(slots.owner, own.owner)
+            owner = self._word(slots.owner.of or slots.owner, own.owner)
             text = f"{owner}'s {name}"
             return _Zone(slots, instance, None, owner if slots.owner is model.player else None, text)
-        deck, _, role = name.partition(".")
+        deck, _, role = slots.name.partition(".")
         if deck not in model.decks:
             return _Zone(slots, instance, None, None, f"the {name}")
         if len(model.decks) == 1:

@@ -8,7 +8,8 @@ from rulekit.ir.types import Kind, Scalar, spell
 
 def word(type: Scalar, value: int) -> str:
     """A value as narration calls it: by its label, if it has one."""
-    return (isinstance(type, Kind) and type.labels.get(value)) or spell(type, value)
+    name, label = spell(type, value), isinstance(type, Kind) and type.labels.get(type.face(value))
+    return f"{label} #{name.rpartition('#')[2]}" if label and "#" in name else label or name
 
 
 def series(items: list[str]) -> str:

@@ -77,7 +77,7 @@ def on_offer(rules: Rules, actions: Iterable[Action]) -> list[Member]:
         verb = rules.vocabulary.verb_of(action)
         for argument, numbers in zip(verb.arguments, verb.decode(action), strict=True):
             if isinstance(argument.type, Kind):
-                found.update((Member(argument.type, number), None) for number in numbers if number)
+                found.update((Member(argument.type, argument.type.face(number)), None) for number in numbers if number)
     return list(found)
 
 
@@ -88,5 +88,5 @@ def cards_in(model: Model, sight: Sight) -> list[Member]:
     for deck in model.decks.values():
         values = (stored for type, stored in (*held, *sight.locals.values()) if type is deck.kind and stored)
         numbers = {card for stored in values for card in (stored if isinstance(stored, tuple) else [stored])}
-        found += [Member(deck.kind, number) for number in sorted(numbers) if number]
+        found += [Member(deck.kind, number) for number in sorted(set(map(deck.kind.face, numbers))) if number]
     return found

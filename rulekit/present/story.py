@@ -13,6 +13,7 @@ from rulekit.engine.phrases import series, spaced
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import instances, sees
 from rulekit.ir.program import Site, Slots
+from rulekit.ir.types import Kind
 
 _MOST_OWNERS = 12
 
@@ -35,6 +36,9 @@ class Story(Narrator):
         gap = ", " if any(" " in word for _, words in named for word in words) else " "
         parts = [words[0] if argument.most is None else f"[{gap.join(words)}]" for argument, words in named]
         return f"{verb.name} {gap.join(parts)}".strip()
+
+    def _zone_name(self, slots: Slots, indices: tuple[str, ...]) -> str:
+        return spaced(" ".join([slots.name, *indices])) if self._prose else super()._zone_name(slots, indices)
 
     def news(
         self, events: Sequence[Event], start: int, end: int, forced: Collection[int], pause: bool = True
@@ -75,15 +79,15 @@ class Story(Narrator):
 
     def _summary(self) -> list[str]:
         """In the order of the declarations: the order of the changes could tell which way a secret led."""
-        order, owners = self._rules.program.variables.index, dict[str, list[str]]()
+        order, owners = self._rules.program.variables.index, dict[tuple[Kind, int], list[str]]()
         for (slots, number), (old, new) in sorted(self._changes.items(), key=lambda one: (order(one[0][0]), one[0][1])):
             if old != new and slots.owner:
                 instance = instances(slots)[number]
                 name = " ".join([spaced(slots.name), *map(self._word, slots.axes[1:], instance.indices)])
-                owners.setdefault(self._word(slots.owner, instance.owner), []).append(
+                owners.setdefault((slots.owner.of or slots.owner, instance.owner), []).append(
                     f"{name} {new - old:+} (now {new})"
                 )
         self._changes = {}
-        lines = [f"  {owner}: {', '.join(changes)}." for owner, changes in owners.items()]
+        lines = [f"  {self._word(*owner)}: {', '.join(changes)}." for owner, changes in owners.items()]
         more = [f"  ... and {len(lines) - _MOST_OWNERS:,} more change."] * (len(lines) > _MOST_OWNERS)
         return [printable(line).replace("\n", " ") for line in (*lines[:_MOST_OWNERS], *more)]

@@ -1,6 +1,6 @@
 """A view, laid out to be read at a glance: grids as grids, a table of the players, and a line for each other thing.
 
-It reads nothing of the position but the seat's sight, so it can show no secret.
+It reads nothing of the position but the seat's sight and open scores, so it can show no secret.
 """
 
 from collections import defaultdict
@@ -9,7 +9,7 @@ from textwrap import wrap
 
 from rich.cells import cell_len
 
-from rulekit.engine.access import rules_of, sight_of
+from rulekit.engine.access import machine_of, rules_of, sight_of
 from rulekit.engine.phrases import counted, runs
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
@@ -17,6 +17,7 @@ from rulekit.engine.views import Entry, Seen, as_text
 from rulekit.ir.program import Slots
 from rulekit.ir.types import Bool
 from rulekit.model.data import Board
+from rulekit.present.scores import scores
 
 # More cards of a pile than this are left out, and so are the zeros among more numbers.
 _MOST_CARDS, _MOST_NUMBERS = 4, 8
@@ -29,10 +30,12 @@ def lay_out(state: State, seat: int | None, width: int = 100) -> list[str]:
     grids = [board for board in model.boards if board.cells]
     drawn = {space for board in grids for space in board.cells.values()}
     marks = _marks(rules, variables)
-    blocks = [_grid(rules, board, marks) for board in grids] + [_players(rules, variables, seat)]
+    blocks = [_grid(rules, board, marks) for board in grids] + [_players(rules, variables, seat), _scores(state, seat)]
     lines, simple = [], []
     for slots, entries in variables.items():
         entries = [entry for entry in entries if entry.stored is not None]
+        if slots.owner and slots.owner.of and slots.name in ("zone", "owner"):
+            continue
         if slots.shape != "value":
             own = slots.owner is model.player and len(slots.axes) == 1
             lines += [f"{entry.name}: {text}" for entry in entries if (text := _items(slots, entry.value, own))]
@@ -129,6 +132,13 @@ def _players(rules: Rules, variables: dict[Slots, list[Entry]], seat: int | None
             if always or any(values):
                 rows.append([f"{slots.name}[{index}]" if index else slots.name, *map(_cell, row)])
     return columns(rows, gap=3) if len(rows) > 1 else []
+
+
+def _scores(state: State, seat: int | None) -> list[str]:
+    rules = rules_of(state)
+    found = scores(rules, machine_of(state), discreet=seat is not None)
+    rows = [[name, *("-" if value is None else str(value) for value in values)] for name, values in found.items()]
+    return columns([["Score", *rules.model.player.members], *rows], gap=3) if rows else []
 
 
 def _cell(entry: Entry) -> str:

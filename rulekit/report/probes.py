@@ -12,7 +12,10 @@ from rulekit.engine.views import secret_arrays
 from rulekit.ir import walk
 from rulekit.ir.program import Program
 from rulekit.ir.statements import Status
-from rulekit.model.data import Code, Model, PartCopy
+from rulekit.ir.types import Kind
+from rulekit.model.data import Attribute, Code, Model, PartCopy
+
+Reading = tuple[Kind, Attribute]
 
 
 @dataclass
@@ -24,27 +27,28 @@ class Pose:
 
 
 class Probes:
-    """Plays along with a game of manual chance, to work out the board's code and any `more`.
+    """Plays along with a game of manual chance, to work out the board's code and some `readings` of attributes.
 
     Raises `RulesError` for a fault in one of them.
     """
 
-    def __init__(self, model: Model, more: Sequence[Code] = ()) -> None:
+    def __init__(self, model: Model, readings: Sequence[Reading] = ()) -> None:
         self._parts = {part: part.turned for part in model.parts if isinstance(part.turned, Code)}
         self._conditions = list(dict.fromkeys(edge.condition for edge in model.edges if edge.condition))
-        codes = (*self._parts.values(), *self._conditions, *more)
+        codes = (*self._parts.values(), *self._conditions)
         self._machine = None
-        self._entries = {code: f"probe {number}" for number, code in enumerate(codes)}
-        self._secret: set[Code] = set()
-        self.types: dict[Code, object] = {}
-        if codes:
+        asked: list[Code | Reading] = [*codes, *readings]
+        self._entries = {one: f"probe {number}" for number, one in enumerate(asked)}
+        self._secret: set[Code | Reading] = set()
+        self.types: dict[Code | Reading, object] = {}
+        if asked:
             reporter = Reporter()
-            compiled = compile_model(model, reporter, Options(probes=codes))
+            compiled = compile_model(model, reporter, Options(probes=codes, readings=tuple(readings)))
             reporter.raise_errors()
             assert compiled.program
             self._machine = Interpreter(compiled.program).start(0, manual=True)
             self._secret = {code for code, name in self._entries.items() if _reads_secrets(compiled.program, name)}
-            self.types = {code: compiled.usage.probe_types.get(number) for number, code in enumerate(codes)}
+            self.types = {code: compiled.usage.probe_types.get(number) for number, code in enumerate(asked)}
 
     def copy(self) -> "Probes":
         twin = copy(self)
@@ -55,13 +59,13 @@ class Probes:
         if self._machine:
             self._machine.step(answer)
 
-    def value(self, code: Code, discreet: bool = False) -> int | None:
+    def value(self, code: Code | Reading, discreet: bool = False, *member: int) -> int | None:
         """None if it cannot be worked out now. With `discreet`, code that could read a secret is never run."""
         assert self._machine
         if self._machine.status == Status.FAULT or (discreet and code in self._secret):
             return None
         try:
-            return self._machine.call(self._entries[code])
+            return self._machine.call(self._entries[code], *member)
         except Faulted:
             return None
 

@@ -1,5 +1,6 @@
 """What each thing of a game is called and looks like: from the file's `looks`, or else guessed from its name."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from rulekit.ir.program import Slots
 from rulekit.ir.types import Kind, Scalar, spell
 from rulekit.model.data import Member
 from rulekit.model.looks import COLOURS, MOST_PICTURE_BYTES, PICTURE_TYPES, Look, read_looks
-from rulekit.present.glossary import Prose
+from rulekit.present.glossary import Prose, labelled
 from rulekit.report import palette
 from rulekit.table.symbols import CHESSMEN, SUITS, symbol_for
 
@@ -64,19 +65,26 @@ class Appearance:
         """A value in a sentence. A player stays `p1`, which the page shows in that player's colour."""
         if not isinstance(type, Kind) or not value or type is self.model.player:
             return spell(type, value)
-        member = Member(type, value)
-        if label := self.look(member).label or type.labels.get(value):
+        member = Member(type.of or type, (type.of or type).face(value))
+        if label := self.look(member).label or member.kind.labels.get(member.number):
             return label
         if index := self.index(member):
             return "".join(index)
-        return spaced(member.name.removeprefix("card_"))
+        name, board = member.name, palette.constants(self.model, member).get("board")
+        if isinstance(board, Member) and palette.player_of(self.model, board):
+            return spaced(name.removeprefix(f"{board.name}_"))
+        if (player := palette.player_of(self.model, member)) and f"_{player.name}_" in f"{name}_":
+            return f"{player.name}'s " + spaced(f"{name}_".replace(f"_{player.name}_", "_", 1)).strip()
+        return spaced(name.removeprefix("card_"))
 
     def name(self, member: Member) -> str:
         """As a heading."""
         if member.kind is self.model.player:
             return self.look(member).label or member.kind.labels.get(member.number) or f"Player {member.number}"
         word = self.word(member.kind, member.number)
-        return word if member.kind is self.model.space and word == member.name and len(word) < 4 else capital(word)
+        if owned := not labelled(member) and not self.look(member).label and re.fullmatch(r"p(\d+)('s .*)", word):
+            return self.name(Member(self.model.player, int(owned[1]))) + owned[2]
+        return word if member.kind is self.model.space and len(word) < 4 else capital(word)
 
     def index(self, card: Member) -> tuple[str, str] | None:
         """The rank and the suit of a card of the usual pack, as its corner has them."""

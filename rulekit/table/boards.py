@@ -1,9 +1,10 @@
 """The boards as players see them: the shapes of a `report.board.Picture`, with the file's looks and no inner names."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from rulekit.engine.phrases import capital
 from rulekit.ir.types import Bool, Kind
 from rulekit.model.data import Board, Member
 from rulekit.present import glossary
@@ -13,7 +14,7 @@ from rulekit.report.layout import STEP, Pivot
 from rulekit.report.probes import Pose
 from rulekit.table.appearance import Appearance, ink_on
 
-_LIGHT, _DARK, _WOOD, _LINE = "#f1e3c3", "#c59b68", "#e2b96f", "#8d7a55"
+_PAPER, _LIGHT, _DARK, _WOOD, _LINE = "#f6eeda", "#f1e3c3", "#c59b68", "#e2b96f", "#8d7a55"
 
 
 @dataclass
@@ -43,7 +44,9 @@ class Boards:
         self._spaces = {space.number: space for space in picture.spaces}
         self.cells = [self._cell(board, self._spaces[space]) for board in model.boards for space in board.spaces]
         self.coordinates = [one for board in model.boards if board.shape == "grid" for one in self._edges(board)]
-        self.backdrops = [one for board in model.boards if (one := self._backdrop(board))]
+        self.coordinates *= len(model.boards) == 1
+        self.coordinates += [one for cell in self.cells if (one := self._number(cell))]
+        self.backdrops = list(filter(None, map(self._backdrop, model.boards)))
         self.titles = [(self._title(name), at) for name, at in picture.layout.titles]
         coloured = {cell.fill for cell in self.cells}
         self.legend = [key for key in picture.legend if key.sample != "space" or key.fill in coloured]
@@ -57,8 +60,11 @@ class Boards:
         if wanted := self._appearance.look(board.member).show:
             return wanted
         space, verbs = self._model.space, self._appearance.rules.program.verbs
-        moving = any(len(verb.arguments) > 1 and verb.arguments[0].type is space for verb in verbs)
-        return "squares" if board.shape == "grid" and (moving or len(board.cells) >= 64) else "plain"
+        moving = any(
+            [one.type for one in verb.arguments[:2]] in ([space, space], [space, self._model.direction])
+            for verb in verbs
+        )
+        return "squares" if board.shape == "grid" and moving else "plain"
 
     def _cell(self, board: Board, space: Space) -> Cell:
         appearance, model, member = self._appearance, self._model, Member(self._model.space, space.number)
@@ -71,9 +77,9 @@ class Boards:
         fill, line = self._ground(board, space, style, own)
         for sort in [*sorts, palette.player_of(model, board.member)]:
             if sort and (sort.kind is model.player or appearance.own_colour(sort)):
-                fill, line = palette.mix("#fffaf0", appearance.colour(sort), 0.35), appearance.colour(sort)
+                fill, line = palette.mix("#fffaf0", appearance.colour(sort), 0.2), appearance.colour(sort)
         if colour := next((look.colour for look in looks if look.colour), None):
-            fill, line = colour, palette.mix(colour, "#000000", 0.25 * (style != "plain" or not board.cells))
+            fill, line = colour, palette.mix(colour, "#000000", 0.25 * (style != "squares"))
         symbols = [look.symbol for look in looks if look.symbol is not None]
         symbols += [appearance.symbol(one) for one in sorts if one.kind in self._terrains()]
         picture = next(filter(None, map(appearance.picture, looks)), "")
@@ -88,7 +94,7 @@ class Boards:
 
     def _ground(self, board: Board, space: Space, style: str, own: dict[str, Any]) -> tuple[str, str]:
         appearance = self._appearance
-        colour = appearance.own_colour(board.member)
+        colour = appearance.look(board.member).colour if board.cells else appearance.own_colour(board.member)
         if style == "squares" and "x" in own:
             light, dark = (palette.mix(colour, "#fffaf0", 0.72), colour) if colour else (_LIGHT, _DARK)
             fill = light if (own["x"] + own["y"]) % 2 else dark
@@ -99,7 +105,7 @@ class Boards:
         if space.fill != "#ffffff":
             return space.fill, space.line
         if board.cells:
-            return (colour, palette.mix(colour, "#000000", 0.35)) if colour else (_LIGHT, _LINE)
+            return (colour, palette.mix(colour, "#000000", 0.35 * (colour != _PAPER))) if colour else (_LIGHT, _LINE)
         if not colour and len(self._model.boards) == 1:
             return "#fffcf3", _LINE
         colour = colour or appearance.colour(board.member)
@@ -118,7 +124,7 @@ class Boards:
         numbered = board.shape in ("track", "ring") and space.number in arrangement.regular(board) and not marked
         made = space.number in arrangement.regular(board) or re.search(r"_(\d+|p\d+)$", member.name)
         if glossary.labelled(member) or self._appearance.look(member).label or numbered or not made:
-            return [*names, *notes]
+            return [replace(one, text=capital(one.text)) if not made else one for one in (*names, *notes)]
         if symbol and not notes:
             return [Words(symbol, min(radius, 2 * radius / width_of(symbol, 1.4)), radius * 0.35)]
         return [Words(notes[0].text, radius * 0.8, radius * 0.28, True)] if len(notes) == 1 else notes
@@ -136,6 +142,15 @@ class Boards:
             found += [(letter if by_name else str(x), at + (STEP / 2 + 12) * 1j)] if y == 1 else []
             found += [(str(y), at - STEP / 2 - 12)] if x == 1 and by_name else []
         return found
+
+    def _number(self, cell: Cell) -> tuple[str, complex] | None:
+        """Pieces would hide the number of a space on a track, so it stands above, if no other space does."""
+        space = cell.space
+        if space.spot.form != "tile" or cell.words or len(self.cells) > 100:
+            return None
+        at = space.at - (space.spot.radius + 10) * 1j
+        clear = all(abs(at - other.space.at) > other.space.spot.radius + 8 for other in self.cells)
+        return (space.words[0].text, at) if clear and space.words else None
 
     def _backdrop(self, board: Board) -> tuple[str, complex, complex] | None:
         """The board's own picture, stretched behind its spaces."""
@@ -156,6 +171,10 @@ class Boards:
         return {
             "spaces": {n: [*point(spot.at, spot.pivot), round(spot.radius, 1)] for n, spot in spots.items()},
             "worded": worded,
+            "nested": any(one.axes == (self._model.space,) * 2 for one in self._variables()) and len(spots) <= 25,
+            "apart": [
+                n for n, gap in arrangement.nearest({n: one.at for n, one in spots.items()}).items() if gap > 2 * STEP
+            ],
             "pivots": [point(pivot.at, pivot.parent) for pivot in pivots],
             "moving": {number: [path.start, path.end] for number, path in enumerate(picture.paths) if path.moving},
             "grid": len(self._model.boards) == 1 and self._model.boards[0].shape == "grid",

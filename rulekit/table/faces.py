@@ -6,6 +6,7 @@ A card is 20 em wide at any size, so text that fits on one fits on all.
 from dataclasses import dataclass, field
 
 from rulekit.engine.phrases import capital
+from rulekit.model.amounts import Amounts
 from rulekit.model.data import Attribute, Code, Constant, Member
 from rulekit.model.looks import SIZES
 from rulekit.present import glossary
@@ -73,7 +74,7 @@ def face_of(appearance: Appearance, member: Member, changing: frozenset[Attribut
     face.is_code = bool(code) and not face.text
     face.text = face.text or "\n".join(code)
     labelled = appearance.look(member).label or member.number in member.kind.labels
-    if not picture and not labelled and not face.text:
+    if member.kind in appearance.decks and not picture and not labelled and not face.text:
         _simplify(appearance, member, face)
     _fit(face, width)
     return face
@@ -95,11 +96,18 @@ def _describe(appearance: Appearance, member: Member, face: Face, changing: froz
                 face.numbers.append(number)
         elif isinstance(value, Code):
             code.append(value.text.strip() if name == "effect" else f"{label}: {value.text.strip()}")
+        elif isinstance(value, Amounts):
+            face.tags += [f"{label}: {_amounts(appearance, value)}"] if any(value) else []
         elif value is True:
             face.tags.append(label)
-        elif value and (attribute.span or not isinstance(value, Member)):
+        elif value and attribute.span:
             worded = _worded(appearance, value)
-            alone = isinstance(value, Member) or name in ("keywords", "tags", "traits", "types")
+            alone = (isinstance(value, Member) and value.kind is not member.kind) or name in (
+                "keywords",
+                "tags",
+                "traits",
+                "types",
+            )
             if not (
                 isinstance(value, Member) and value.kind is appearance.model.space and not glossary.labelled(value)
             ):
@@ -107,6 +115,11 @@ def _describe(appearance: Appearance, member: Member, face: Face, changing: froz
     face.tags += [f"{one.label} {one.value}" for one in face.numbers[_MOST_NUMBERS:]]
     del face.numbers[_MOST_NUMBERS:]
     return code
+
+
+def _amounts(appearance: Appearance, amounts: Amounts) -> str:
+    members = {Member(amounts.kind, number): amount for number, amount in amounts.stated().items()}
+    return ", ".join(f"{amount} {appearance.word(one.kind, one.number)}" for one, amount in members.items())
 
 
 def _worded(appearance: Appearance, value: Constant) -> str:
@@ -133,7 +146,7 @@ def _simplify(appearance: Appearance, member: Member, face: Face) -> None:
         face.numbers = [one for one in face.numbers if one.attribute != "rank" and one.value != "0"]
     elif len(made) == 1 or (len(made) == 2 and all(0 <= value <= 9 for value in made)):
         face.plain = made
-    elif len(numbers) == 1 and not face.symbol and not face.cost:
+    elif len(numbers) == 1 and not face.symbol and numbers.keys() <= {"value", "rank", "number", "symbol"}:
         face.plain, face.numbers = list(numbers.values()), []
 
 

@@ -8,15 +8,13 @@ from typing import Any
 
 from rulekit.backends.machine import Event
 from rulekit.engine.phrases import spaced
-from rulekit.engine.views import Sight, build_sight, sees
+from rulekit.engine.views import Sight, build_sight, instances, sees
 from rulekit.ir.program import Slots
 from rulekit.ir.statements import Status
 from rulekit.ir.types import Bool, Kind
-from rulekit.model.data import Member
-from rulekit.present.glossary import cards_in
 from rulekit.present.parts import part_of
 from rulekit.present.story import Story
-from rulekit.table import standings
+from rulekit.table import copies, standings
 from rulekit.table.reel import Moment, Reel
 from rulekit.table.stage import Stage
 
@@ -110,7 +108,9 @@ class Film:
                 found.append((place, {key: cards.copy() for key, cards in zones.items()}))
                 arrived.clear()
             if source and (cards := zones.setdefault(source, list(self._scene.get(source, ())))):
-                cards.remove(card if card in cards else 0 if 0 in cards else cards[0])
+                deck = ends[0][0].type
+                alike = (one for one in cards if isinstance(deck, Kind) and deck.face(one) == card)
+                cards.remove(next(alike, 0 if 0 in cards else cards[0]))
             if target:
                 cards = zones.setdefault(target, list(self._scene.get(target, ())))
                 cards.insert(0 if ends[1][0].shape == "pile" else len(cards), card * sees(*ends[1], self._seat))
@@ -149,9 +149,13 @@ class Film:
             options = moment.machine.options()
             more = [f"and {len(options) - _MOST_OPTIONS:,} more"] * (len(options) > _MOST_OPTIONS)
             scene["options"] = [*map(self._narrator.action, options[:_MOST_OPTIONS]), *more]
-        for member in self._in_view(sight) if stage.values else ():
-            now = stage.values.of(member, moment.probes, discreet)
-            scene[f"v{part_of(member.kind, member.number)}"] = now or None
+        scene.update(standings.running(stage, moment, discreet))
+        in_play = copies.by_zone(sight)
+        for (slots, instance), key in self._zones.items() if in_play else ():
+            scene[key] = in_play.get(instances(slots)[instance].name, scene[key])
+        scene.update({f"m{key}": marks for key, marks in copies.marks(stage.appearance, sight).items()})
+        for kind, value in self._in_view(scene) if stage.values.changing else ():
+            scene[f"v{part_of(kind, value)}"] = stage.values.of(kind, value, moment.probes, discreet) or None
         if stage.boards:
             picture, pose = stage.boards.picture, moment.probes.pose(discreet)
             scene.update(stage.pieces.seen_in(sight))
@@ -159,11 +163,13 @@ class Film:
             scene.update({f"w{n}": path.state_in(pose) for n, path in enumerate(picture.paths) if path.conditions})
         return scene
 
-    def _in_view(self, sight: Sight) -> list[Member]:
+    def _in_view(self, scene: Scene) -> list[tuple[Kind, int]]:
         furniture = self._stage.furniture
         kinds = [*furniture.tiles, *(sheet.kind for sheet in furniture.sheets)]
-        members = [Member(kind, number) for kind in kinds for number in range(1, len(kind.members) + 1)]
-        return [*members, *cards_in(self._rules.model, sight)]
+        found = [(kind, number) for kind in kinds for number in range(1, len(kind.members) + 1)]
+        for (slots, _), key in self._zones.items():
+            found += [(slots.type, card) for card in scene[key] if card] if isinstance(slots.type, Kind) else []
+        return list(dict.fromkeys(found))
 
     def _locals(self, sight: Sight) -> list[list[str]] | None:
         found = []

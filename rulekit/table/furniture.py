@@ -26,7 +26,10 @@ _BOOKKEEPING = ("next_player", "turn_order")
 
 @dataclass
 class Item:
-    """Some instances of one variable. Its `form` is `row`, `pile`, `number`, `counters`, `dice` or `chips`."""
+    """Some instances of one variable.
+
+    Its `form` is `row`, `pile`, `number`, `counters`, `gauge`, `dice`, `numbers` or `chips`.
+    """
 
     key: str
     slots: Slots
@@ -80,10 +83,11 @@ class Furniture:
         self._model, self._program = model, program = appearance.model, appearance.rules.program
         self.sources = argument_sources(model)
         self._picked_from = {name for names in self.sources.values() for name in names}
+        self._tops = {name for names in self.sources.values() if "top" in names for name in names}
         self.items: list[Item] = []
         hidden = ("current_player", "turn_count")
         shown = [one for one in program.variables if appearance.of_variable(one).show != "hidden"]
-        shown = [one for one in shown if one.owner or one.name not in hidden]
+        shown = [one for one in shown if (not one.owner.of if one.owner else one.name not in hidden)]
         self.on_board = [one for one in shown if model.space in one.axes or one.type is model.space]
         rest = [one for one in shown if one not in self.on_board]
         self.sheets = [self._sheet(kind, rest) for kind in self._sheet_kinds(rest)]
@@ -99,7 +103,7 @@ class Furniture:
         item = Item(f"i{len(self.items)}", slots, numbers, form, home, label, symbol)
         words = instances(slots)[numbers[0]].words
         if member:
-            alone = sum(member.kind in one.axes for one in self._program.variables) == 1
+            alone = sum(member.kind in one.axes and one.owner is slots.owner for one in self._program.variables) == 1
             item.label = appearance.name(member) if alone else f"{label}: {appearance.name(member)}"
             item.symbol = appearance.symbol(member) if alone else ""
             item.thing = part_of(member.kind, member.number)
@@ -143,11 +147,19 @@ class Furniture:
         other |= {*(part.member.kind for part in model.parts), *(sheet.kind for sheet in self.sheets)}
         counted = {axis for one in self._program.variables for axis in one.axes[bool(one.owner) :]}
         standing = {kind for one in self.on_board for kind in (one.type, one.owner)}
-        chosen = {argument.type for verb in self._program.verbs for argument in verb.arguments} - standing - counted
+        chosen = {argument.type for verb in self._program.verbs for argument in verb.arguments} - counted
+        # Suits and the like only sort the cards.
+        cards = (Member(deck, 1) for deck in appearance.decks if deck.members)
+        sorts = {
+            one.kind for card in cards for one in palette.constants(model, card).values() if isinstance(one, Member)
+        }
         found = []
         for kind in model.kinds.values():
             members = [Member(kind, number) for number in range(1, len(kind.members) + 1)]
             readable = kind in chosen and (glossary.written(model, kind) or any(map(appearance.prose.doc, members)))
+            # Of pieces that stand on a board, only those with a text are worth a tile.
+            readable = readable and (kind not in standing or any(map(appearance.prose.doc, members)))
+            readable = readable and not (kind in sorts and not any(map(appearance.prose.doc, members)))
             wanted = readable or any(one.owner is kind for one in variables)
             if wanted and kind not in other and len(members) <= _MOST_TILES:
                 found += [kind] if appearance.looks.of(kind.name).show != "hidden" else []
@@ -179,12 +191,18 @@ class Furniture:
             name = slots.name.rpartition(".")[2]
             if slots.visible == "nobody" or any(word in name for word in _SPENT):
                 return "pile"
-            open_pile = name in self._picked_from or name == "in_play" or slots.visible not in ("all", "owner")
+            open_pile = (
+                name in self._picked_from - self._tops or name == "in_play" or slots.visible not in ("all", "owner")
+            )
             return "row" if slots.shape == "hand" or open_pile else "pile"
         if not isinstance(slots.type, Int):
             return "chips"
+        if wanted == "track" and slots.shape == "value" and slots.axes in ((), (model.player,)):
+            return "gauge"
         if wanted == "dice" or (slots.shape == "list" and any(die.type == slots.type for die in model.dice)):
             return "dice"
+        if slots.shape == "list" and not slots.owner and slots.capacity <= 12 and slots.name in self._picked_from:
+            return "numbers"
         alone = slots.owner in self.tiles and sum(one.owner is slots.owner for one in self._program.variables) == 1
         heap = wanted == "counters" or (alone and slots.type.low == 0 and slots.type.high <= 20)
         return "chips" if slots.shape == "list" else "counters" if heap else "number"
@@ -192,14 +210,17 @@ class Furniture:
     def _home(self, slots: Slots, owner: int, form: str) -> str:
         model = self._model
         endless = slots.shape == "list" and isinstance(slots.type, Int) and slots.type == Int()
-        if endless or slots.name in _BOOKKEEPING or any(part.member.kind is slots.type for part in model.parts):
+        aside = slots.name in _BOOKKEEPING or (slots.type is model.direction and len(slots.axes) > 1)
+        if endless or aside or any(part.member.kind is slots.type for part in model.parts):
             return "more"
+        if form == "gauge":
+            return "middle"
         if slots.owner is model.player:
             in_front = form in ("row", "dice")
             return f"{'seat' if not in_front else 'mat' if slots.visible == 'all' else 'hand'} {owner - 1}"
         if slots.owner:
             return f"tile {part_of(slots.owner, owner)}"
-        return "middle" if form in ("row", "pile", "dice", "counters") else "strip"
+        return "middle" if form in ("row", "pile", "dice", "numbers", "counters") else "strip"
 
     def value(self, item: Item, entries: list[Entry]) -> Any:
         """What the page shows for an item: a list of cards or faces, a number, chips, or `?`. None shows nothing."""
@@ -207,7 +228,7 @@ class Furniture:
         if own[0].stored is None:
             return "?"
         if item.form != "chips":
-            return own[0].stored if item.form in ("number", "counters") else list(own[0].items)
+            return own[0].stored if item.form in ("number", "counters", "gauge") else list(own[0].items)
         if len(own) == 1:
             chips = [self._chip(item.slots, value) for value in own[0].items if value or item.slots.shape == "list"]
         else:

@@ -11,6 +11,8 @@ from rulekit.engine.views import as_text
 from rulekit.ir.types import Int, Kind
 from rulekit.model.data import Member, Variable
 from rulekit.model.fields import child, entries, prose
+from rulekit.table.copies import BUILT_IN
+from rulekit.table.faces import face_of
 from rulekit.table.stage import Stage
 
 _ENDS = {"when": "The game ends when", "eligible": "Who can win", "rank": "The highest wins", "score": "Scoring"}
@@ -48,6 +50,11 @@ def _with_doc(stage: Stage, board: Member, spaces: range) -> str:
     return f"{counted(len(spaces), 'space')}. {stage.appearance.prose.doc(board)}".strip()
 
 
+def _is_automatic(variable: Variable) -> bool:
+    """Where a copy of a card lies, and whose it is, needs no bookkeeping on a real table."""
+    return isinstance(variable.owner, Kind) and bool(variable.owner.of) and variable.name in BUILT_IN
+
+
 def _variable(stage: Stage, variable: Variable) -> Rule:
     """What it takes to keep track of it on a real table."""
     model, type = stage.rules.model, variable.type
@@ -68,6 +75,18 @@ def _variable(stage: Stage, variable: Variable) -> Rule:
     what += f", for each {series(each)}" * bool(each)
     text = " ".join(filter(None, [f"{what}.", _SEEN.get(variable.visible, ""), variable.doc]))
     return Rule(stage.appearance.title(variable.name), text)
+
+
+def _described(stage: Stage) -> list[Kind]:
+    kinds = [*stage.furniture.tiles, *(sheet.kind for sheet in stage.furniture.sheets)]
+    members = [(kind, _member(stage, one)) for kind in kinds for one in stage.members(kind)]
+    return list(dict.fromkeys(kind for kind, rule in members if rule.doc or rule.code))
+
+
+def _member(stage: Stage, member: Member) -> Rule:
+    face = face_of(stage.appearance, member)
+    facts = [*(f"{one.label} {one.value}" for one in (face.cost, *face.numbers) if one), *face.tags]
+    return Rule(face.name, " · ".join(filter(None, [*facts, face.text * (not face.is_code)])), face.text * face.is_code)
 
 
 def _code(node: Node | None) -> str:
@@ -93,13 +112,20 @@ def chapters(stage: Stage) -> list[tuple[str, list[Rule]]]:
     end = entries(root.get("end"))
     found = [
         ("Components", components(stage)),
-        ("To keep track of", [_variable(stage, one) for one in model.variables if one not in own]),
+        (
+            "To keep track of",
+            [_variable(stage, one) for one in model.variables if one not in own and not _is_automatic(one)],
+        ),
+        *((title(kind.name), [_member(stage, one) for one in stage.members(kind)]) for kind in _described(stage)),
         ("Settings", [Rule(f"{title(name)}: {as_text(values[name])}", one.doc) for name, one in model.params.items()]),
         ("Setup", [Rule("", code=_code(root.get("setup")))] * bool(root.get("setup"))),
         ("The order of play", [Rule("", code=_code(root.get("flow")))] * bool(root.get("flow"))),
         ("A turn", turn),
         ("The end", [Rule(text, code=_code(end[key].value)) for key, text in _ENDS.items() if key in end]),
-        ("Rules for all", [Rule(key, code=_code(one.value)) for key, one in root.entries.items() if " " in key]),
+        (
+            "Rules that always hold",
+            [Rule(one.key.text, code=_code(one.value)) for one in entries(root.get("abilities")).values()],
+        ),
         (
             "Terms",
             [

@@ -93,7 +93,7 @@ class Host:
 
     def _take_up(self, match: Match, saved: Replay | None) -> None:
         """Says where new rules part from the game so far, and keeps the moves that they would lose."""
-        if saved and (match.parted or (saved.result and saved.result != match.replay().result)):
+        if saved and _parts(match, saved):
             kept, parted = self.saver.set_aside(), match.parted
             done = saved.steps[: parted.step - 1] if parted else saved.steps
             made, total = (sum(who != "chance" for who, _ in steps) for steps in (done, saved.steps))
@@ -113,8 +113,8 @@ class Host:
 
     def start(self, port: int) -> None:
         """Call it inside the event loop. Raises `OSError` if the game cannot be saved."""
-        self.saver.save(self.match.replay(), self.match.notes)
         self.saver.remember({"tokens": self.tokens, "port": port, "bots": self.match.players.names})
+        self.saver.save(self.match.replay(), self.match.notes)
         self.spawn(self._watch())
         self.changed()
 
@@ -200,6 +200,8 @@ class Host:
             rules = Rules(setting, self._backend)
             return Stage(rules), Players(rules, self.match.players.names)
 
+        self.notice = {"sort": "news", "text": "The rules have been saved, and are loading…"}
+        self.broadcast()
         try:
             stage, players = await in_thread(load)
             self._swap(stage, players)
@@ -215,9 +217,13 @@ class Host:
         old, saved = self.match, self.match.replay()
         match = Match(stage, players, old.streams, saved, old.step + 1)
         match.notes = old.notes
-        if not match.parted:
-            self._announce("news", "The rules were saved, and allow every move so far. They are in play now.")
         self._take_up(match, saved)
+        if not _parts(match, saved):
+            self._announce("news", "The new rules allow every move so far, and are in play now.")
+
+
+def _parts(match: Match, saved: Replay) -> bool:
+    return bool(match.parted or (saved.result and saved.result != match.replay().result))
 
 
 def _stamp(name: str) -> object:

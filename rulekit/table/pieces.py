@@ -5,14 +5,15 @@ from typing import Any
 
 from rulekit.engine.views import Entry, Sight
 from rulekit.ir.program import Slots
-from rulekit.ir.types import Bool, Int, Kind
+from rulekit.ir.types import Bool, Int, Kind, domain
 from rulekit.model.data import Member
 from rulekit.present.parts import part_of
 from rulekit.report import palette
 from rulekit.table.appearance import Appearance, ink_on
 from rulekit.table.symbols import CHESSMEN
 
-# `at` is its space. Its `shape` is `figure`, `disc`, `chessman`, `symbol`, `count`, `cube`, `card`, `ring` or `fill`.
+# `at` is its space. Its `shape` is `figure`, `disc`, `chessman`, `symbol`, `count`, `cube`, `card`, `ring` or
+# `fill`; or an `arm` or a `line` at an `angle`; or a `bar` that reaches `to` another space.
 Piece = dict[str, Any]
 _NEUTRAL = "#4a4f5a"
 
@@ -51,7 +52,8 @@ class Pieces:
             for number, entry in enumerate(sight.entries(slots)):
                 for item, space in enumerate(entry.items):
                     if space and not (self._pointing and space in taken and slots.owner):
-                        pieces[f"kf{place}.{number}.{item}"] = {"at": space, **self._figure(entry)}
+                        figure = {**self._figure(entry), **self._body(entry, sight)}
+                        pieces[f"kf{place}.{number}.{item}"] = {"at": space, **figure}
         for slots in self._sides:
             pieces.update(self._homes(sight.entries(slots)))
         return pieces
@@ -71,11 +73,26 @@ class Pieces:
         if not members:
             symbol, shape = appearance.sign(slots.name), "ring" if self._pointing and not look.symbol else "figure"
             return self._look(shape, look.colour or _NEUTRAL, symbol or label[:1], label)
+        members[0] = Member(deck, deck.face(members[0].number)) if (deck := members[0].kind.of) else members[0]
         member, first = members[0], next(one for one in self._figures if one.owner is slots.owner)
         title = appearance.name(member) + f": {label}" * (slots is not first)
         text = look.symbol or (self._short(members[-1]) if slots is first else label[:1])
         more = {"thing": part_of(member.kind, member.number), "picture": appearance.picture(appearance.look(member))}
         return self._look("figure", appearance.colour(member), text, title, **more)
+
+    def _body(self, entry: Entry, sight: Sight) -> Piece:
+        """A figure with a `length` and a direction of its own lies along that many spaces."""
+        model, slots, members = self._model, entry.variable, self._members(entry)
+        length = palette.constants(model, members[-1]).get("length") if members else None
+        ways = [one for one in sight.stored if one.type is model.direction and one.axes == slots.axes]
+        if type(length) is not int or not ways or slots.shape != "value":
+            return {}
+        twin = next(one for one in sight.entries(ways[0]) if (one.owner, one.indices) == (entry.owner, entry.indices))
+        end = entry.items[0]
+        steps = next(board.steps for board in model.boards if end in board.spaces).get(sum(twin.items), {})
+        for _ in range(min(length, len(steps)) - 1):
+            end = steps.get(end, end)
+        return {"shape": "bar", "to": end}
 
     def _short(self, member: Member) -> str:
         """A symbol, or as few letters as tell a member from its like."""
@@ -86,7 +103,8 @@ class Pieces:
             return appearance.look(member).symbol or last
         kin = [Member(member.kind, n) for n in range(1, len(member.kind.members) + 1) if n != member.number]
         symbol, name = appearance.symbol(member), appearance.name(member)
-        if symbol and (appearance.look(member).symbol or symbol in CHESSMEN.values()):
+        given = appearance.look(member).symbol or appearance.looks.of(member.kind.name).symbol
+        if symbol and (given or symbol in CHESSMEN.values()):
             return symbol
         if symbol and all(appearance.symbol(one) != symbol for one in kin):
             return symbol
@@ -107,7 +125,7 @@ class Pieces:
         if standing := body or owner:
             member = self._member(standing)
             colour, text = appearance.colour(self._member(owner or standing)), appearance.symbol(member)
-            text = self._short(member) if body else text
+            text = self._short(member) if body else appearance.of_variable(standing.variable).symbol or text
             for entry in [one for one in rest if one in plain and not isinstance(one.variable.type, Kind)]:
                 sign = appearance.sign(entry.variable.name) if entry.value is True else str(entry.value)
                 if not text or entry.value is True:
@@ -122,7 +140,7 @@ class Pieces:
     @staticmethod
     def _member(entry: Entry) -> Member:
         assert isinstance(entry.variable.type, Kind)
-        return Member(entry.variable.type, entry.items[0])
+        return Member(entry.variable.type, entry.variable.type.face(entry.items[0]))
 
     def _told(self, entry: Entry) -> str:
         appearance, slots = self._appearance, entry.variable
@@ -145,10 +163,21 @@ class Pieces:
             if keys and keys[0].kind is self._model.space:
                 return self._look("disc", colour, appearance.symbol(member), title, within=keys[0].number)
             shape = "disc" if keys or slots.type is self._model.player else "fill"
-            return self._look(shape, colour, self._short(member), title, picture=picture)
+            colour = palette.mix(colour, "#fffaf0", 0.6) if shape == "fill" and appearance.symbol(member) else colour
+            about = part_of(member.kind, member.number)
+            return self._look(shape, colour, self._short(member), title, picture=picture, about=about)
         if keys:
-            text = "" if isinstance(slots.type, Bool) else str(entry.value)
-            return self._look("cube", appearance.colour(keys[-1]), text, title)
+            text = sign if isinstance(slots.type, Bool) else str(entry.value)
+            men = keys[-1].kind is self._model.player and isinstance(slots.type, Int)
+            return self._look("disc" if men else "cube", appearance.colour(keys[-1]), text, title)
+        if isinstance(slots.type, Bool) and slots.axes[1:] in ((Int(0, 3),), (Int(0, 5),)) and slots.owner:
+            # A truth for each side of a space, clockwise from the top.
+            angle = 360 * entry.indices[0] // len(domain(slots.axes[1]))
+            return self._look("arm", look.colour or "#2a74b8", "", title, angle=angle)
+        if isinstance(slots.type, Bool) and look.show in ("counters", "lines"):
+            space = palette.constants(self._model, Member(self._model.space, entry.owner))
+            more = {"angle": 0 if space.get("x") in range(1, 100, 2) else 90} if look.show == "lines" else {}
+            return self._look("line" if more else "disc", look.colour or _NEUTRAL, look.symbol or "", title, **more)
         if isinstance(slots.type, Int):
             return self._look("cube" if crowded else "count", look.colour or _NEUTRAL, str(entry.value), title)
         shape = "symbol" if (sign or look.picture) and not look.colour else "fill"

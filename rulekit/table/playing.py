@@ -114,6 +114,7 @@ def run(
     except KeyboardInterrupt:
         return
     finally:
+        host.saver.close()
         for one in sockets:
             one.close()
 

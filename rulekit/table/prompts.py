@@ -25,7 +25,7 @@ def prompt(stage: Stage, parts: Sequence[str], steps: list[Step]) -> dict[str, A
 
 def _name(stage: Stage, argument: Argument, value: int) -> str:
     if isinstance(argument.type, Kind) and value:
-        return stage.appearance.name(Member(argument.type, value))
+        return stage.appearance.name(Member(argument.type, argument.type.face(value)))
     return (
         ("No", "Yes")[value]
         if isinstance(argument.type, Bool)

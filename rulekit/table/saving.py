@@ -2,16 +2,18 @@
 
 import json
 import os
+import stat
+import sys
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from rulekit.diagnostics import printable
 from rulekit.engine.access import rules_of, sight_of
-from rulekit.engine.replays import Replay
+from rulekit.engine.replays import BadReplay, Replay
 from rulekit.engine.state import State
 from rulekit.engine.views import as_text
 from rulekit.ir.types import Kind
@@ -52,9 +54,10 @@ def read_notes(path: Path, players: int) -> list[Note]:
     return [Note(**one) for one in sound if 0 <= one["seat"] < players]
 
 
-def _write(path: Path, text: str, mode: int = 0o666) -> None:
-    """A file takes the place of the old one only when it is complete."""
+def _write(path: Path, text: str) -> None:
+    """A file takes the place of the old one only when it is complete, and is as private."""
     target = Path(os.path.realpath(path))
+    mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
     draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
     try:
         with open(draft, "w", encoding="utf-8", errors="replace", opener=partial(os.open, mode=mode)) as file:
@@ -70,6 +73,7 @@ class Saver:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._links = path.with_name(f".{path.name}.links")
+        self._held: IO[str] | None = None
 
     def save(self, replay: Replay, notes: list[Note]) -> None:
         text = replay.text()
@@ -86,8 +90,26 @@ class Saver:
         return free
 
     def remember(self, table: dict[str, Any]) -> None:
-        """The links stay out of the replay, which people pass on, and only the owner can read them."""
-        _write(self._links, json.dumps(table), 0o600)
+        """The links stay out of the replay, which people pass on, and only the owner can read them.
+
+        The file stays locked until `close`, so that no two tables write one game.
+        """
+        self._held = file = open(self._links, "a", encoding="utf-8", opener=partial(os.open, mode=0o600))  # noqa: SIM115
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise BadReplay(f"another table is playing `{self.path}`. Close it, or name another file.") from None
+            except OSError:
+                pass  # this file system has no locks
+        file.truncate(0)
+        print(json.dumps(table), file=file, flush=True)
+
+    def close(self) -> None:
+        if self._held:
+            self._held.close()
 
     def recall(self) -> dict[str, Any]:
         return _json_in(self._links)

@@ -251,6 +251,6 @@ def serve(host: Host, sockets: list[socket.socket], names: Collection[str]) -> H
     )
     limits = {"max_header_size": MOST_BYTES, "max_body_size": MOST_BYTES, "max_buffer_size": 64 * MOST_BYTES}
     server = HTTPServer(application, idle_connection_timeout=60, body_timeout=10, **limits)
-    server.add_sockets(sockets)
     host.start(sockets[0].getsockname()[1])
+    server.add_sockets(sockets)
     return server

@@ -4,9 +4,10 @@ from functools import cached_property
 from typing import Any
 
 from rulekit.engine.rules import Rules
-from rulekit.ir.types import Int, Kind
+from rulekit.ir.types import Int, Kind, bounds
 from rulekit.model.data import Member
 from rulekit.present.parts import part_of
+from rulekit.report import palette
 from rulekit.table import faces
 from rulekit.table.appearance import Appearance, ink_on
 from rulekit.table.boards import Boards
@@ -20,7 +21,7 @@ class Stage:
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.appearance = rules, Appearance(rules)
-        self.values, self.furniture = Values(rules.model), Furniture(self.appearance)
+        self.values, self.furniture = Values(rules), Furniture(self.appearance)
         self.pieces = Pieces(self.appearance, self.furniture.on_board)
         self.boards = Boards(self.appearance, self.values.probes.pose(discreet=True)) if rules.model.boards else None
 
@@ -65,6 +66,12 @@ class Stage:
                 }
                 for sheet in furniture.sheets
             ],
+            "copies": {
+                part_of(deck, value): part_of(deck, deck.face(value))
+                for deck in (one.kind for one in model.decks.values())
+                for value in range(len(deck.members) + 1, len(deck.names) + 1)
+            },
+            "scored": bool(model.end.score),
             "dice": dice,
             "board": self.boards and self.boards.geometry(),
         }
@@ -77,6 +84,9 @@ class Stage:
         colour = appearance.colour(member)
         thing |= {"colour": colour, "ink": ink_on(colour), "symbol": appearance.symbol(member)}
         thing["picture"] = appearance.picture(appearance.look(member))
+        if appearance.index(member):
+            thing["rank"] = palette.constants(model, member).get("rank")
+            thing["rank"] = thing["rank"] if type(thing["rank"]) is int else None
         if member.kind not in appearance.decks and member.kind not in (model.player, model.board, model.direction):
             face = self.face(member)
             numbers = [one for one in (face.cost, *face.numbers) if one]
@@ -87,8 +97,16 @@ class Stage:
     def _item(self, item: Item) -> dict[str, Any]:
         slots, declared = item.slots, self.rules.model.variables
         same = (one for one in declared if one.name == slots.name and (one.owner is slots.owner or not slots.owner))
-        found = {"key": item.key, "form": item.form, "home": item.home, "label": item.label, "symbol": item.symbol}
+        found: dict[str, Any] = {
+            "key": item.key,
+            "form": item.form,
+            "home": item.home,
+            "label": item.label,
+            "symbol": item.symbol,
+        }
         found |= {"thing": item.thing, "doc": next((one.doc for one in same), ""), "name": slots.name}
+        if item.form == "gauge":
+            found |= {"ends": bounds(slots.type), "seat": item.instances[0] if slots.owner else None}
         if item.form in ("row", "pile") and isinstance(slots.type, Kind):
             found["deck"] = slots.type.name
             deck, _, role = slots.name.partition(".")

@@ -1,10 +1,11 @@
 """The end of a game, as a ranking."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from rulekit.backends.machine import Faulted, Machine
 from rulekit.engine.phrases import capital, verdict
+from rulekit.present.scores import TOTAL, ranks, scores
 from rulekit.table.reel import Moment
 from rulekit.table.stage import Stage
 
@@ -20,32 +21,36 @@ def final(stage: Stage, moment: Moment, discreet: bool) -> dict[str, Any] | None
     text = capital(verdict(result.outcome, result.winners)).replace("P", "p", bool(result.winners))
     if fault := moment.faults[discreet]:
         return {"text": text, "fault": f"{fault.message} (line {fault.line})", "winners": [], "heads": [], "rows": []}
-    entry = "rank" if discreet or "rank" in program.entries else "secret rank"
-    seats, heads = range(program.players), []
-    keys: list[list[int | None]] = [[] for _ in seats]
-    shown: list[list[float | None]] = [[] for _ in seats]
-    for place, code in enumerate(model.end.rank if entry in program.entries else ()):
+    seats, keys = range(program.players), ranks(stage.rules, moment.machine, discreet)
+    columns: list[tuple[str, Sequence[float | None]]] = []
+    for name, values in scores(stage.rules, moment.machine, discreet).items():
+        columns.append(("Score" if name == TOTAL else stage.appearance.title(name), values))
+    totals = [list(values) for _, values in columns[-1:]]
+    for place, (code, values) in enumerate(zip(model.end.rank, keys, strict=False)):
         found = _NAMED.fullmatch(code.text.strip())
-        lowest = bool(found and found[1])
         name = stage.appearance.title(found[2] or found[3], "Player") if found else "Tie-break" if place else "Rank"
-        heads.append(f"{name} (lowest wins)" if lowest else name)
-        for seat in seats:
-            keys[seat].append(value := _key(moment.machine, entry, seat, place))
-            shown[seat].append(-value if lowest and value else value)
-    if program.payoffs:
-        heads.append("Payoff")
-        for seat in seats:
-            shown[seat].append(result.payoffs[seat])
-    order = {seat: (seat in result.winners, [-(2**31) if key is None else key for key in keys[seat]]) for seat in seats}
+        if found and found[1]:
+            columns.append((f"{name} (lowest wins)", [value and -value for value in values]))
+        elif [values] != totals:
+            columns.append((name, values))
+    columns += [("Payoff", result.payoffs)] if program.payoffs else []
+    by = [[-(2**31) if (key := values[seat]) is None else key for values in keys or totals] for seat in seats]
+    order = {seat: (seat in result.winners, by[seat]) for seat in seats}
     rows = [
-        {"seat": seat, "place": 1 + sum(other > order[seat] for other in order.values()), "values": shown[seat]}
+        {
+            "seat": seat,
+            "place": 1 + sum(other > order[seat] for other in order.values()),
+            "values": [values[seat] for _, values in columns],
+        }
         for seat in sorted(seats, key=order.__getitem__, reverse=True)
     ]
-    return {"text": text, "winners": list(result.winners), "heads": heads, "rows": rows}
+    return {"text": text, "winners": list(result.winners), "heads": [name for name, _ in columns], "rows": rows}
 
 
-def _key(machine: Machine, entry: str, seat: int, place: int) -> int | None:
-    try:
-        return machine.copy().call(entry, seat + 1, place)
-    except Faulted:  # the rules never needed it, as for a player who is not eligible
-        return None
+def running(stage: Stage, moment: Moment, discreet: bool) -> dict[str, Any]:
+    """For the scene: each seat's total, and its categories in words."""
+    found, scene = scores(stage.rules, moment.machine, discreet), dict[str, Any]()
+    for seat, total in enumerate(found.pop(TOTAL, ())):
+        parts = (f"{stage.appearance.title(name)} {values[seat]}" for name, values in found.items() if values[seat])
+        scene[f"score{seat}"], scene[f"parts{seat}"] = total, " · ".join(parts)
+    return scene

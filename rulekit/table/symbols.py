@@ -9,21 +9,23 @@ SUITS = {"spades": "♠", "hearts": "♥", "diamonds": "♦", "clubs": "♣"}
 CHESSMEN = {"king": "♚", "queen": "♛", "rook": "♜", "bishop": "♝", "knight": "♞", "pawn": "♟"}
 # Words of games that are not the name of an emoji, or that name the wrong one.
 _WORDS = """
-    🪙 gold coin money penny copper silver cash stake pot chip | 💰 sack treasure chest loot | 💎 gem jewel ruby crystal
-    ❤️ life lives health hp | ⭐ score point vp victory fame glory | ⚔️ attack strength battle duel raid militia
-    🛡️ defence defense armour armor guard ward warden
-    💥 damage wound outbreak blast | 🔮 mana magic
-    ⚡ energy action haste bolt storm surge
+    🪙 gold coin money penny copper silver cash stake pot chip | 💰 sack treasure chest loot
+    💎 gem jewel ruby crystal | ❤️ life lives health hp | ⭐ score point vp victory fame glory
+    ⚔️ attack strength battle duel raid militia | 🛡️ defence defense armour armor guard ward warden
+    💥 damage wound outbreak blast | 🔮 mana magic | ⚡ energy action haste bolt storm surge
     🪵 wood timber lumber log | 🪨 stone ore quarry boulder golem | 🧱 clay kiln
-    🌾 grain wheat field farm harvest | 🐑 wool pasture | 🍞 food bakery | ⛏️ mine miner | 🔨 smith smithy workshop forge
-    🌲 forest woods | 🌳 tree oak grove orchard | 🌊 sea tide lake river flood | 💧 water well | ⛰️ hill | 🏝️ cove isle
-    🔥 flame ember cinder wildfire firebolt lava magma burnt | 🐉 drake wyrm | 🐕 hound | 🧟 ghoul husk | 💀 crypt lich
-    👻 wraith spirit spectre shade | 🧙 witch wizard sorcerer | 👹 troll giant titan behemoth | 🐦 crow raven
-    👑 king | 👸 queen | 🃏 jack joker | 🏹 archer hunter | 🗡️ assassin rogue bandit thief | 🕵️ spy smuggler
-    📦 crate cargo | 🏠 cottage home estate | 🏘️ village town | 🏰 tower fort fortress | 🏪 market shop stall
-    ✂️ shears | 🦪 pearl | 📜 contract decree quest | 👷 worker | 🧪 cure | 🌿 herb | 🦠 blight plague rot | 🚂 railway
-    🪤 trap | 🔗 captive | 🗝️ rescue | 👣 advance | ⏳ skip | 🔄 swap | 🌀 portal | 🦅 griffin | 🐎 pegasus cavalry
-    🥁 drummer | 🤹 juggler | 🐙 kraken | 🐋 leviathan | 🦌 stag elk | ⛵ harbour harbor port dock | ⛪ chapel temple
+    🌾 grain wheat field farm harvest | 🐑 wool pasture | 🍞 food bakery | ⛏️ mine miner
+    🔨 smith smithy workshop forge | 🌲 forest woods | 🌳 tree oak grove orchard | 🌊 sea tide lake river flood
+    💧 water well | ⛰️ hill | 🏝️ cove isle | 🔥 flame ember cinder wildfire firebolt lava magma burnt
+    🐉 drake wyrm | 🐕 hound | 🧟 ghoul husk | 💀 crypt lich | 👻 wraith spirit spectre shade
+    🧙 witch wizard sorcerer | 👹 troll giant titan behemoth | 🐦 crow raven | 👑 king | 👸 queen | 🃏 jack joker
+    🏹 archer hunter | 🗡️ assassin rogue bandit thief | 🕵️ spy smuggler | 📦 crate cargo
+    🏠 cottage home estate | 🏘️ village town | 🏰 tower fort fortress | 🏪 market shop stall | ✂️ shears
+    🦪 pearl | 📜 contract decree quest | 👷 worker | 🧪 cure | 🌿 herb | 🦠 blight plague rot | 🚂 railway
+    🪤 trap | 🐔 hen | 💥 hit | 🥕 carrot | 🎃 pumpkin | 🫘 bean | 🍓 berry | 🍋 lemonade | 🏺 vase | 🖼️ painting
+    🏛️ hall | 🌳 coppice copse | 🐟 pond | 🪚 carpenter | 🧱 mason | 🍺 inn | 💤 tapped exhausted | 🔗 captive
+    🗝️ rescue | 👣 advance | ⏳ skip | 🔄 swap | 🌀 portal | 🦅 griffin | 🐎 pegasus cavalry | 🥁 drummer
+    🤹 juggler | 🐙 kraken | 🐋 leviathan | 🦌 stag elk | ⛵ harbour harbor port dock | ⛪ chapel temple
 """
 _KNOWN = {
     word: symbol for group in re.split(r"[|\n]", _WORDS) for symbol, *words in [group.split() or [""]] for word in words

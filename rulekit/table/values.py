@@ -1,71 +1,58 @@
-"""Attributes that are code, such as a cost that depends on the board: what they come to at each moment of play."""
+"""Numbers that play can change, such as a cost that is code or an attack that is modified, at each moment."""
+
+import re
 
 from rulekit.diagnostics import RulesError
+from rulekit.document import dump
+from rulekit.engine.rules import Rules
 from rulekit.ir.types import Int, Kind
-from rulekit.language import syntax
 from rulekit.model.attributes import expression_of
-from rulekit.model.data import Attribute, Code, Member, Model
-from rulekit.report.probes import Probes
+from rulekit.model.data import Attribute, Code, Model
+from rulekit.report.probes import Probes, Reading
 
-_MOST_PROBES, _MOST_TRIALS = 1000, 6
+_MOST_TRIALS = 6
 
 
 class Values:
     """`probes` stands at the start of a game. `changing` has the attributes that give numbers."""
 
-    def __init__(self, model: Model) -> None:
-        found = _candidates(model)
+    def __init__(self, rules: Rules) -> None:
+        model, found = rules.model, _candidates(rules)
         try:
-            self.probes = _probes(model, found)
+            self.probes = Probes(model, found)
         except RulesError:
             # Some of them act, as an effect does. Only the compiler can tell which.
-            found = {one: found[one] for one in list(found)[:_MOST_TRIALS] if _only_looks(model, found[one])}
-            self.probes = _probes(model, found)
-        self._codes: dict[Member, dict[str, Code]] = {}
-        changing = set()
-        for attribute, codes in found.items():
-            for member, code in codes.items():
-                if isinstance(self.probes.types[code], Int):
-                    self._codes.setdefault(member, {})[attribute.name] = code
-                    changing.add(attribute)
-        self.changing = frozenset(changing)
+            found = [one for one in found[:_MOST_TRIALS] if _only_looks(model, one)]
+            self.probes = Probes(model, found)
+        self._readings = [one for one in found if isinstance(self.probes.types[one], Int)]
+        self.changing = frozenset(attribute for _, attribute in self._readings)
 
-    def __bool__(self) -> bool:
-        return bool(self._codes)
-
-    def of(self, member: Member, probes: Probes, discreet: bool) -> dict[str, int]:
-        codes = self._codes.get(member, {})
-        return {name: value for name, code in codes.items() if (value := probes.value(code, discreet)) is not None}
+    def of(self, kind: Kind, value: int, probes: Probes, discreet: bool) -> dict[str, int]:
+        """Of a member, or of a copy of a card."""
+        own = (one for one in self._readings if one[0] is kind and kind.face(value) in one[1].values)
+        return {one[1].name: now for one in own if (now := probes.value(one, discreet, value)) is not None}
 
 
-def _candidates(model: Model) -> dict[Attribute, dict[Member, Code]]:
-    found, room = {}, _MOST_PROBES
+def _candidates(rules: Rules) -> list[Reading]:
+    """Those that are surely numbers come first."""
+    model, found = rules.model, []
+    modified = set(re.findall(r"\bmodify\s+(\w+)", dump(rules.document)))
     for kind, attributes in model.attributes.items():
-        for attribute in attributes.values() if kind is not model.space else ():
-            codes = {number: value for number, value in attribute.values.items() if isinstance(value, Code)}
-            acts = attribute.name == "effect" or attribute.name.startswith("on_") or not attribute.name.isidentifier()
-            if codes and not acts and len(codes) <= room and all(map(expression_of, codes.values())):
-                found[attribute] = {Member(kind, n): _reading(kind, n, attribute, code) for n, code in codes.items()}
-                room -= len(codes)
-    return found
+        for name, attribute in attributes.items() if kind is not model.space else ():
+            codes = [value for value in attribute.values.values() if isinstance(value, Code)]
+            acts = name == "effect" or name.startswith("on_") or not name.isidentifier()
+            simple = all(expression_of(code) and not code.parameters for code in codes)
+            found += [(kind, attribute)] if (codes or name in modified) and simple and not acts else []
+    return sorted(found, key=lambda one: not _has_number(one[1]))
 
 
-def _reading(kind: Kind, number: int, attribute: Attribute, written: Code) -> Code:
-    """`Kind.member.attribute`."""
-    span = written.span
-    node: syntax.Expression = syntax.Name(span, kind.name)
-    for name in (kind.members[number - 1], attribute.name):
-        node = syntax.Attribute(span, node, syntax.Name(span, name))
-    return Code((syntax.Evaluate(span, node),), span, written.text)
+def _has_number(attribute: Attribute) -> bool:
+    return any(type(value) is int for value in attribute.values.values())
 
 
-def _probes(model: Model, found: dict[Attribute, dict[Member, Code]]) -> Probes:
-    return Probes(model, [code for codes in found.values() for code in codes.values()])
-
-
-def _only_looks(model: Model, codes: dict[Member, Code]) -> bool:
+def _only_looks(model: Model, reading: Reading) -> bool:
     try:
-        Probes(model, list(codes.values()))
+        Probes(model, [reading])
     except RulesError:
         return False
     return True

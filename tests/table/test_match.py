@@ -187,3 +187,33 @@ def test_cards_show_current_values_but_none_that_reads_a_secret():
         {"cost": 2},
     ]
     assert match.frame(None)["frames"][0]["set"]["vwares:1"] == {"cost": 1, "risk": 2}
+
+
+COPIES = """
+    decks:
+      army:
+        state: {damage: 0..9}
+        cards:
+          soldier: {count: 3, label: Soldier, health: 3 - self.damage}
+    state: {Player: {board: {hand: army}}}
+    setup: draw(army, p1.board, count=2)
+    turn: |
+      choose hit(target in p1.board)
+      target.damage += 2
+      if target.health <= 0:
+        discard(target.zone, target)
+    end:
+      when: len(p1.board) == 0
+      score: {standing: 5 * len(me.board), hurt: -sum(card.damage for card in me.board)}
+"""
+
+
+def test_each_copy_shows_its_own_state_and_values_and_the_score_its_categories():
+    match = match_of(game_from(COPIES))
+    for seat in (0, 1):
+        match.act(seat, seat, "hit soldier#1")
+    first, second, third = match.frame(0)["frames"]
+    assert (first["set"]["varmy:2"], second["set"]["varmy:2"]) == ({"health": 3}, {"health": 1})
+    assert second["set"]["marmy:2"] == [["Damage", "💥", "2"]] and "varmy:3" not in second["set"]
+    assert (second["set"]["score0"], second["set"]["parts0"]) == (8, "Standing 10 · Hurt -2")
+    assert "  Soldier: damage +2 (now 4)." in third["says"]

@@ -210,7 +210,9 @@ def test_wrong_usage_is_explained(command, tmp_path, words, told):
     assert done.status == 2 and told in done.err and (tmp_path / "notes.txt").read_text() == "mine"
 
 
-def test_a_port_that_is_taken_is_explained(command, tmp_path):
+def test_a_port_or_a_game_that_is_taken_is_explained(command, tmp_path):
     with served("pig", "human", tmp_path / "g.json") as table:
         done = command("play", "pig", "--no-open", "--backend", "interpreter", "--port", table.port)
+        twice = command("play", "pig", "--no-open", "--backend", "interpreter", "--save", "g.json")
     assert done.status == 2 and "another `--port`" in done.err
+    assert twice.status == 2 and "another table is playing" in twice.err

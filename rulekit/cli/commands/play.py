@@ -1,5 +1,6 @@
 """`rulekit play`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -51,6 +52,8 @@ def command(
 
     if save:
         check_target(save, [game])
+    if os.path.isfile(game):
+        options.open_game(game, players, sets, options.BackendChoice.interpreter)  # it tells of any warnings
     saved: list[Path] = []
 
     def announce(opened: "Opened") -> None:

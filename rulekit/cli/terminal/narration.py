@@ -6,7 +6,6 @@ from collections.abc import Collection
 from textwrap import shorten
 from typing import Any
 
-from rulekit.backends.machine import Faulted, Machine
 from rulekit.cli.output import say
 from rulekit.cli.terminal.statistics import setting_words
 from rulekit.diagnostics import Diagnostic
@@ -18,6 +17,7 @@ from rulekit.engine.replays import Replay, ending
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.ir.program import TURNS
+from rulekit.present.scores import ranks
 from rulekit.present.story import Story
 from rulekit.present.tabletop import columns, lay_out
 
@@ -59,24 +59,14 @@ def say_position(state: State, seat: int | None) -> None:
         say("\n".join(["", *lines]))
 
 
-def _rank_value(machine: Machine, entry: str, player: int, place: int) -> str:
-    try:
-        return str(machine.call(entry, player, place))
-    except Faulted:  # the rules never needed it, as for a player who is not eligible
-        return "-"
-
-
 def _say_ranks(state: State, discreet: bool) -> None:
     """Each key of `end.rank` for each player. If one reads a secret, only the referee hears them."""
-    model, program = rules_of(state).model, rules_of(state).program
-    entry = "rank" if discreet or "rank" in program.entries else "secret rank"
-    if entry not in program.entries:
-        return
-    rows = [["Final ranking", *model.player.members]]
-    for place, code in enumerate(model.end.rank):
-        values = (_rank_value(machine_of(state).copy(), entry, seat + 1, place) for seat in range(model.player_count))
-        rows.append([shorten(code.text, _LONGEST_KEY, placeholder=" ..."), *values])
-    say("\n".join(["", *columns(rows, gap=3)]))
+    model, rows = rules_of(state).model, []
+    for code, values in zip(model.end.rank, ranks(rules_of(state), machine_of(state), discreet), strict=False):
+        key = shorten(code.text, _LONGEST_KEY, placeholder=" ...")
+        rows.append([key, *("-" if value is None else str(value) for value in values)])
+    if rows:
+        say("\n".join(["", *columns([["Final ranking", *model.player.members], *rows], gap=3)]))
 
 
 def say_result(state: State, discreet: bool) -> None:

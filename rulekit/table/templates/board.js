@@ -3,7 +3,8 @@ const board = data.board;
 const picture = document.querySelector(".board");
 const spaceElements = new Map(all(".space").map((one) => [Number(one.dataset.thing.slice(6)), one]));
 const layer = picture?.appendChild(shape("g", { class: "pieces" }));
-const MEEPLE = "M0-10c3 0 4.200 2.400 3.500 5.400C7-3.800 10-2.600 10-.6 10 1.400 6.500 1.200 5.200 1.400 6 4 8.600 6.600 8.600 9.400H2.600C1.600 8 1 6 0 6S-1.600 8-2.600 9.400H-8.600C-8.600 6.600-6 4-5.200 1.400-6.500 1.200-10 1.400-10-.6-10-2.600-7-3.800-3.500-4.600-4.200-7.600-3-10 0-10z";
+const MEEPLE = "M0-10c3 0 4.2 2.4 3.5 5.400C7-3.8 10-2.6 10-.6 10 1.4 6.5 1.2 5.2 1.4 6 4 8.6 6.6 8.6 9.400H2.600C1.6 8 1 6 0 6S-1.6 8-2.6 9.400H-8.600C-8.6 6.6-6 4-5.2 1.4-6.5 1.2-10 1.4-10-.6-10-2.6-7-3.8-3.5-4.6-4.2-7.6-3-10 0-10z";
+const FLAT = ["fill", "ring", "arm", "line", "bar"];
 const SEED_TURN = 2.39996;
 let pieces = new Map();
 let angles = board?.pivots.map(() => 0);
@@ -36,7 +37,7 @@ function drawParts() {
 // Each piece is drawn within a circle of radius 10.
 function outlineOf(piece) {
   const { colour, ink, text } = piece;
-  const words = (size, fill = ink, y = 0) => shape("text", { y: y + size * 0.35, "font-size": Math.min(size, (size * 2.1) / [...text].length), fill }, text);
+  const words = (size, fill = ink, y = 0) => shape("text", { y: y + size * 0.35, "font-size": Math.min(size, (size * 2.1) / [...text.replace(/\ufe0f/g, "")].length), fill }, text);
   const edge = { fill: colour, stroke: ink === "#ffffff" ? "#0009" : "#0007", "stroke-width": 0.6 };
   if (piece.picture) {
     const frame = shape("foreignObject", { x: -10, y: -10, width: 20, height: 20 });
@@ -45,14 +46,27 @@ function outlineOf(piece) {
   }
   switch (piece.shape) {
     case "figure":
+      if (/\p{Extended_Pictographic}/u.test(text)) return [shape("circle", { r: 9.5, fill: "#fffcf3", stroke: colour, "stroke-width": 2.2 }), shape("text", { y: 4.2, "font-size": 12 }, text)];
       return [shape("path", { d: MEEPLE, ...edge, stroke: ink === "#ffffff" ? "#fff" : "#222", "stroke-width": 1.8, "paint-order": "stroke" }), words(7.5, ink, 0.4)];
     case "chessman":
       return [shape("text", { y: 8.4, "font-size": 24, fill: colour, stroke: ink === "#ffffff" ? "#fff9" : "#1b1b1f", "stroke-width": 1.3, "paint-order": "stroke", "font-weight": 400 }, `${text}\ufe0e`)];
     case "disc":
-      if (/^[✕✖◯○×]$/.test(text)) return [words(24, colour)];
+      if (/^[✕◯]$/.test(text)) {
+        const d = text === "✕" ? "M-7-7L7 7M7-7L-7 7" : "M-7.5 0a7.5 7.5 0 1 0 15 0a7.5 7.5 0 1 0-15 0";
+        return [shape("path", { d, fill: "none", stroke: colour, "stroke-width": 3, "stroke-linecap": "round" })];
+      }
       return [shape("circle", { r: 10, ...edge }), shape("circle", { r: 10, fill: "url(#shine)" }), words(11)];
     case "ring":
       return [shape("circle", { r: 10.6, fill: "none", stroke: "#4a4f5a88", "stroke-width": 0.9, "stroke-dasharray": "2 2" })];
+    case "arm":
+      return [shape("path", { d: "M0 0V-12.5", stroke: colour, "stroke-width": 7, "stroke-linecap": "round", transform: `rotate(${piece.angle})` })];
+    case "line":
+      return [shape("path", { d: "M0 25V-25", stroke: colour, "stroke-width": 4.5, "stroke-linecap": "round", transform: `rotate(${piece.angle})` })];
+    case "bar": {
+      const [[x, y, , room], [toX, toY]] = [board.spaces[piece.at], board.spaces[piece.to]];
+      const d = `M0 0L${((toX - x) * 12.5) / room} ${((toY - y) * 12.5) / room}`;
+      return [shape("path", { d, stroke: colour, opacity: 0.45, "stroke-width": 17, "stroke-linecap": "round" })];
+    }
     case "cube":
       return [shape("rect", { x: -8, y: -8, width: 16, height: 16, rx: 3, ...edge }), words(12)];
     case "card":
@@ -66,11 +80,11 @@ function outlineOf(piece) {
       return [...beads, shape("circle", { cx: 9, cy: 9, r: 4.6, fill: "#1d2026" }), shape("text", { x: 9, y: 11, "font-size": 5.6, fill: "#fff" }, text)];
     }
     default:
-      return [words(piece.shape === "fill" ? 12 : 16, piece.shape === "fill" ? ink : "#1d2026")];
+      return [words(15, piece.shape === "fill" ? ink : "#1d2026")];
   }
 }
 
-const lookOf = (piece) => [piece.shape, piece.colour, piece.text, piece.picture].join();
+const lookOf = (piece) => [piece.shape, piece.colour, piece.text, piece.picture, piece.angle, piece.to].join();
 
 // A mark that leaves one space as its like comes to another has moved there.
 function gatherPieces() {
@@ -87,7 +101,7 @@ function gatherPieces() {
     const moves = ["disc", "chessman", "figure"].includes(piece.shape);
     const [source, twin] = (moves && [...old].find(([, one]) => lookOf(one.piece) === lookOf(piece))) || [];
     old.delete(source);
-    const drawn = twin?.drawn ?? shape("g", { class: `piece as-${piece.shape}` });
+    const drawn = twin?.drawn ?? shape("g", { class: `piece as-${piece.shape}${FLAT.includes(piece.shape) ? " flat" : ""}` });
     if (!twin) {
       drawn.append(shape("title", {}), shape("g", { class: "upright" }));
       drawn.lastChild.append(...outlineOf(piece), shape("circle", { class: "halo", r: 12.5 }));
@@ -99,21 +113,23 @@ function gatherPieces() {
   old.forEach(({ drawn }) => drawn.remove());
   for (const { drawn, piece } of pieces.values()) {
     drawn.firstChild.textContent = named(piece.title);
-    Object.assign(drawn.dataset, { at: `Space:${piece.at}`, ...(piece.thing && { thing: piece.thing }) });
+    Object.assign(drawn.dataset, { at: `Space:${piece.at}`, ...(piece.thing && { thing: piece.thing }), ...(piece.about && { about: piece.about }) });
   }
+}
+
+// On a board whose spaces each hold a small copy of it: where a space lies in such a copy.
+const ACROSS = Math.sqrt(spaceElements.size);
+function offsetWithin(space) {
+  const spots = Object.values(board.spaces);
+  return [0, 1].map((axis) => ((board.spaces[space][axis] - spots.reduce((sum, one) => sum + one[axis], 0) / spots.length) / ACROSS) * 0.88);
 }
 
 // Where a piece stands in its space, and its radius. On a large board a figure may outgrow its space, to be seen.
 function placeOf(piece, crowd) {
   const room = board.spaces[piece.at][3];
   const least = picture.viewBox.baseVal.width / 44;
-  const size = piece.shape === "figure" ? Math.max(Math.min(room * 0.86, 26), Math.min(least, 40)) : room * 0.8;
-  if (piece.within) {
-    const box = picture.viewBox.baseVal;
-    const [x, y] = board.spaces[piece.within];
-    const across = Math.sqrt(spaceElements.size);
-    return [((x - box.x - box.width / 2) / across) * 0.9, ((y - box.y - box.height / 2) / across) * 0.9, (size / across) * 0.9];
-  }
+  const size = piece.shape === "figure" ? Math.max(Math.min(room * 0.86, 26), Math.min(least, 40)) : (FLAT.includes(piece.shape) ? room : Math.min(room, 28)) * 0.8;
+  if (piece.within) return [...offsetWithin(piece.within), size / ACROSS];
   const place = crowd.indexOf(piece);
   if (place < 0) return [0, 0, size];
   if (board.worded.includes(piece.at)) {
@@ -125,14 +141,15 @@ function placeOf(piece, crowd) {
   if (crowd.length === 1) return [0, 0, piece.shape === "cube" ? size * 0.62 : size];
   const small = Math.max(Math.min(size, room / Math.sqrt(crowd.length) * 0.95), size * 0.55);
   const angle = (2 * Math.PI * place) / crowd.length - (crowd.length === 2 ? Math.PI / 2 : Math.PI / crowd.length);
-  const far = Math.min(Math.max(room - small, small * 0.7), small * 1.5);
+  const open = piece.shape === "figure" && crowd.length > 2 && board.apart.includes(piece.at);
+  const far = open ? small * 1.45 : Math.min(Math.max(room - small, small * 0.7), small * 1.5);
   return [Math.sin(angle) * far, -Math.cos(angle) * far, small];
 }
 
 function placePieces(gliding) {
   const crowds = new Map();
   for (const { piece } of pieces.values()) {
-    if (!["fill", "ring"].includes(piece.shape) && !piece.within) crowds.set(piece.at, [...(crowds.get(piece.at) ?? []), piece]);
+    if (!FLAT.includes(piece.shape) && !piece.within) crowds.set(piece.at, [...(crowds.get(piece.at) ?? []), piece]);
   }
   for (const held of pieces.values()) {
     const [dx, dy, size] = placeOf(held.piece, crowds.get(held.piece.at) ?? []);
@@ -149,8 +166,10 @@ function drawBoard(changed) {
   gatherPieces();
   const tints = new Map([...pieces.values()].filter(({ piece }) => piece.shape === "fill").map(({ piece }) => [piece.at, piece.colour]));
   const news = [...(changed ?? [])].filter(([key]) => key[0] === "k").flatMap(([key, old]) => [old?.at, scene[key]?.at]);
+  const taken = new Set([...pieces.values()].filter(({ piece }) => !FLAT.includes(piece.shape)).map(({ piece }) => piece.at));
   const last = scene.last?.things ?? [];
   for (const [number, space] of spaceElements) {
+    space.classList.toggle("taken", taken.has(number));
     space.style.setProperty("--tint", tints.get(number) ?? "none");
     space.classList.toggle("last", last.length && last.some((key) => key.startsWith("Space:")) ? last.includes(`Space:${number}`) : news.length < 9 && news.includes(number));
   }
@@ -181,6 +200,10 @@ function orient() {
 if (board) {
   for (const [number, space] of spaceElements) {
     const { name, doc } = thingOf(`Space:${number}`);
+    for (const inner of board.nested ? spaceElements.keys() : []) {
+      const [[x, y], half] = [offsetWithin(inner), (board.spaces[inner][3] / ACROSS) * 0.88];
+      space.append(shape("rect", { class: "inner", x: x - half, y: y - half, width: 2 * half, height: 2 * half, "data-inner": `Space:${inner}` }));
+    }
     space.prepend(shape("title", {}, doc ? `${name}: ${doc}` : name));
   }
   byId("flip").addEventListener("click", () => picture.classList.toggle("flipped"));

@@ -28,7 +28,9 @@ function button(label, className, action) {
   return made;
 }
 
-const thingOf = (key) => data.things[key] ?? {};
+// A copy of a card in play has a key of its own, and looks like its card.
+const faceKey = (key) => data.copies[key] ?? key;
+const thingOf = (key) => data.things[faceKey(key)] ?? {};
 const player = (seat) => thingOf(data.seats[seat]);
 
 function coloured(made, thing) {

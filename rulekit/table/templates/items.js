@@ -17,15 +17,23 @@ function showValues(root, key) {
   }
 }
 
+function showMarks(root, key) {
+  root.querySelector(".marks")?.remove();
+  const marks = (table.scene[`m${key}`] ?? []).map(([label, symbol, value]) =>
+    element("span", value ? "counted" : "", [value && symbol ? symbol : label, value].filter(Boolean).join(" ")));
+  if (marks.length) root.append(element("div", "marks", marks));
+}
+
 function card(deck, number, count = 1) {
   const key = `${deck}:${number}`;
-  const made = element("div", "card", faces.get(key).cloneNode(true), count > 1 && element("span", "count", `×${count}`));
+  const made = element("div", "card", faces.get(faceKey(key)).cloneNode(true), count > 1 && element("span", "count", `×${count}`));
   made.dataset.card = key;
   if (number) {
     made.dataset.thing = key;
     made.setAttribute("role", "img");
     made.setAttribute("aria-label", thingOf(key).name);
     showValues(made, key);
+    showMarks(made, key);
   }
   return made;
 }
@@ -34,7 +42,7 @@ function card(deck, number, count = 1) {
 function spread(deck, numbers) {
   const counts = new Map();
   for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
-  const stacked = numbers.length > MOST_APART || (numbers.length > 7 && counts.size <= numbers.length / 2 && !counts.has(0));
+  const stacked = (numbers.length > MOST_APART && counts.size < numbers.length) || (numbers.length > 7 && counts.size <= numbers.length / 2 && !counts.has(0));
   return stacked ? [...counts].map(([number, count]) => card(deck, number, count)) : numbers.map((one) => card(deck, one));
 }
 
@@ -54,7 +62,9 @@ function zone(item) {
   const open = button("", "open", () => openZone(item));
   open.setAttribute("aria-label", `Look through: ${item.label}`);
   paint([item.key], (numbers = []) => {
-    const shown = item.form === "row" ? spread(item.deck, numbers) : numbers.slice(0, 1).map((one) => card(item.deck, one));
+    // On a tile, playing cards run down from the highest.
+    const rank = (number) => (item.home.startsWith("tile") && thingOf(`${item.deck}:${number}`).rank) || 0;
+    const shown = item.form === "row" ? spread(item.deck, [...numbers].sort((one, other) => rank(other) - rank(one))) : numbers.slice(0, 1).map((one) => card(item.deck, one));
     cards.replaceChildren(...shown.map((one) => element("div", "slot", one)));
     if (item.form === "pile" && numbers.length > 1 && numbers.some(Boolean)) cards.append(open);
     count.textContent = numbers.length > 1 || (item.form === "pile" && numbers.length) ? numbers.length : "";
@@ -90,9 +100,9 @@ function content(item, value) {
   if (value === undefined) return [];
   if (value === "?") return [element("span", item.form === "dice" ? "die worded" : "value", "?")];
   if (item.form === "chips") return value.map(chip);
-  if (item.form === "dice") {
+  if (item.form === "dice" || item.form === "numbers") {
     return [value].flat().map((face) => {
-      const made = die(String(face));
+      const made = item.form === "dice" ? die(String(face)) : element("span", "die", element("span", "digit", face));
       made.dataset.thing = `#:${face}`;
       return made;
     });
@@ -125,7 +135,21 @@ function stat(item) {
   return made;
 }
 
-const drawItem = (item) => (item.deck ? zone(item) : stat(item));
+// A number as a marker on a track.
+function gauge(item) {
+  const [low, high] = item.ends;
+  const marker = element("span", "marker");
+  const rail = element("div", "rail", marker);
+  rail.style.setProperty("--steps", high - low <= 30 ? Math.max(high - low, 1) : 10);
+  paint([item.key], (value) => {
+    marker.textContent = value;
+    marker.style.left = `${value === "?" ? 0 : (100 * (value - low)) / Math.max(high - low, 1)}%`;
+  });
+  const label = element("span", "label", item.seat !== null && nameTag(item.seat), ` ${item.label}`);
+  return coloured(element("div", "gauge", label, rail), player(item.seat));
+}
+
+const drawItem = (item) => (item.deck ? zone : item.ends ? gauge : stat)(item);
 const itemsAt = (home) => data.items.filter((item) => item.home === home);
 
 function numbersOf(key) {
@@ -141,10 +165,12 @@ function numbersOf(key) {
 function tile(key) {
   const thing = thingOf(key);
   const items = itemsAt(`tile ${key}`);
-  const holder = items.some((item) => item.form === "row") && !thing.doc;
+  const holder = items.some((item) => item.deck) && !thing.doc && !thing.numbers;
   const made = coloured(element("div", holder ? "tile holder" : "tile"), thing);
   made.dataset.thing = key;
-  if (!holder) {
+  if (holder && !data.tiles.some((kind) => kind.members.some(([own, owner]) => own === key && owner !== null))) {
+    made.append(element("p", "caption", thing.symbol && `${thing.symbol} `, thing.name));
+  } else if (!holder) {
     made.append(element("p", "title", (thing.symbol || thing.picture) && element("span", `icon ${thing.picture ?? ""}`, !thing.picture && thing.symbol), worded(thing.name)));
     if (thing.doc || thing.tags) made.append(element("p", "doc", [...(thing.tags ?? []), thing.doc].filter(Boolean).join("\n")));
     made.append(numbersOf(key));

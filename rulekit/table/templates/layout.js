@@ -13,7 +13,12 @@ function seatPanel(seat) {
   const held = table.me === null || seat === table.me ? [] : itemsAt(`hand ${seat}`);
   const items = [...itemsAt(`seat ${seat}`), ...held];
   const made = coloured(element("section", "seat", head), thing);
-  made.append(element("div", "stats", items.filter((one) => !one.deck).map(drawItem), items.filter((one) => one.deck).map(drawItem)));
+  const score = data.scored && stat({ key: `score${seat}`, form: "number", label: "Score", symbol: "⭐", doc: "" });
+  made.append(element("div", "stats", score, items.filter((one) => !one.deck).map(drawItem), items.filter((one) => one.deck).map(drawItem)));
+  if (data.scored) {
+    const parts = made.appendChild(element("p", "parts"));
+    paint([`parts${seat}`], (text) => parts.replaceChildren(text ?? ""));
+  }
   Object.assign(made.dataset, { seat, thing: data.seats[seat] });
   paint([`said${seat}`], (text) => said.replaceChildren(...worded(text ?? "")));
   paint(["turn", "result"], () => {
@@ -61,9 +66,7 @@ function layOut() {
     const text = locals?.map(([name, value]) => `${name}: ${value}`).join(" · ");
     byId("locals").replaceChildren(...(text ? worded(`In the rule under way: ${text}`) : []));
   });
-  // With little in the middle, that goes to the side, and the players' cards face each other.
-  const roomy = all("#middle > :is(.row:not([data-name$='.in_play']), .tiles, .sheet, .tracks, #rolls)").length;
-  document.body.classList.toggle("sided", !boarded && !roomy && all(".mat").length > 0);
+  document.body.classList.toggle("tiled", all("#middle .tile").length > 6);
   hideIdleNumbers();
   paint(["result"], showResult);
   scale = 0;
@@ -90,9 +93,13 @@ function redraw(changed) {
       if (!changed || keys.some((key) => changed.has(key))) one(table.scene[keys[0]], changed?.get(keys[0]));
     }
     for (const key of changed?.keys() ?? []) {
-      if (key[0] === "v") all(`.card[data-card="${CSS.escape(key.slice(1))}"]`).forEach((one) => showValues(one, key.slice(1)));
+      const update = key.includes(":") && { v: showValues, m: showMarks }[key[0]];
+      if (update) all(`.card[data-card="${CSS.escape(key.slice(1))}"]`).forEach((one) => update(one, key.slice(1)));
     }
     showRolls(changed ?? new Map());
+    // With little in the middle, that goes to the side, and the players' cards face each other.
+    const roomy = document.querySelector("#middle > :is(.row:not([data-name$='.in_play']), .tiles, .sheet, .tracks, #rolls)");
+    document.body.classList.toggle("sided", !boarded && !roomy && Boolean(document.querySelector(".mat :is(.used, .tile)")));
     fit();
   };
   if (changed) flyCards(changed, draw);
@@ -131,12 +138,14 @@ function showResult(result) {
 function showLens(target) {
   const lens = byId("lens");
   const key = target?.dataset.thing ?? target?.dataset.about;
-  const face = faces.get(key);
-  const wanted = face ? face.classList.contains("full") : target?.dataset.about && thingOf(key).doc;
+  const face = faces.get(faceKey(key));
+  const { name, doc, tags = [], numbers = [] } = thingOf(key);
+  const words = [...numbers.filter((one) => one[2]).map(([, label, value]) => `${label} ${value}`), ...tags, doc].filter(Boolean);
+  const wanted = face ? face.classList.contains("full") : target?.dataset.about && words.length;
   lens.hidden = !wanted || Boolean(target.closest("dialog"));
   if (lens.hidden) return;
   const large = face && (target.querySelector(".face") ?? face).cloneNode(true);
-  lens.replaceChildren(large || element("p", "", element("strong", "", thingOf(key).name), " ", thingOf(key).doc));
+  lens.replaceChildren(large || element("p", "", element("strong", "", name), "\n", words.join("\n")));
   const [box, own] = [target.getBoundingClientRect(), lens.getBoundingClientRect()];
   const above = box.top - own.height - 14;
   const beside = box.right + own.width + 14 < innerWidth ? box.right + 10 : box.left - own.width - 10;

@@ -5,6 +5,15 @@ const NEAR = 28;
 const upToDate = () => table.shown === table.frames.length - 1;
 const canMove = () => live && move.prompt && upToDate();
 
+// Copies of a card that are alike offer one move between them, so a click on any of them makes it.
+function alike(verb, key) {
+  const own = document.querySelector(`main .card[data-thing="${CSS.escape(key)}"]`);
+  const state = (one) => JSON.stringify([faceKey(one), table.scene[`m${one}`], table.scene[`v${one}`]]);
+  const unnamed = (one) => !verb.values.some((value) => value.part === one);
+  if (!own || !data.copies[key] || verb.many) return [];
+  return all(".card[data-thing]", own.closest(".zone")).filter(({ dataset }) => unnamed(dataset.thing) && state(dataset.thing) === state(key));
+}
+
 // What stands for a value on the table. A card counts only in the zone that the rules take it from.
 function targetsOf(verb, value) {
   const find = (key) => all(`main [data-thing="${CSS.escape(key)}"]`).filter((one) => one.getClientRects().length);
@@ -13,7 +22,10 @@ function targetsOf(verb, value) {
     const free = value.way.find((key) => !picture.querySelector(`.piece:is(.as-disc, .as-chessman)[data-at="${key}"]`));
     return value.way.length ? find(free ?? value.way[0]) : [];
   }
-  const found = find(value.part);
+  // Where a ring marks one small board of many, a space means that space of the small board.
+  const ringed = board?.nested && picture.querySelector(".as-ring")?.dataset.at;
+  if (ringed && value.part.startsWith("Space:")) return all(`[data-thing="${ringed}"] [data-inner="${value.part}"]`);
+  const found = [...find(value.part), ...alike(verb, value.part)];
   if (value.part.startsWith("#")) return verb.many ? found : [];
   const zoneOf = (one) => one.closest(".zone")?.dataset;
   const mine = (one) => ["hand", "mat", "seat"].some((home) => zoneOf(one)?.home === `${home} ${table.scene.turn}`);
@@ -67,7 +79,7 @@ function offer(verb) {
     const targets = targetsOf(verb, value);
     targets.forEach((target, place) => light(target, verb, value, !value.column || place === 0));
     targets.forEach((target) => target.closest(".zone")?.classList.add("choosing"));
-    if (!targets.length || data.seats.includes(value.part) || value.way || targets.every((one) => one.closest(".pile"))) {
+    if (!targets.length || data.seats.includes(value.part) || targets.every((one) => one.closest(".pile"))) {
       const thing = thingOf(value.part);
       const made = coloured(button([thing.symbol && !faces.has(value.part) && `${thing.symbol} `, ...worded(value.label)], "option", through(value.part)), thing);
       if (thing.name) made.dataset.about = value.part;
@@ -103,6 +115,7 @@ function showPrompt() {
   if (live && upToDate() && server.seats.includes(server.waits) && !server.acting.includes(server.waits)) {
     choices.push(button(`Hand over to ${player(server.waits).name}`, "primary", () => send({ do: "look", seat: null })));
   }
+  picture?.classList.toggle("busy", move.lit.size > 30);
   for (const key of (canMove() && move.hint?.things) || []) {
     all(`main [data-thing="${CSS.escape(key)}"]`).forEach((one) => one.classList.toggle("hinted", !one.matches(".card") || move.lit.has(one)));
   }
@@ -147,7 +160,7 @@ function aimedAt(event) {
   const under = piece && spaceElements.get(Number(piece.dataset.at.slice(6)));
   const chain = [];
   for (let one = event.target.closest("[data-thing]"); one; one = one.parentElement.closest("[data-thing]")) chain.push(one);
-  const hit = [...chain, under].find(known);
+  const hit = [event.target, ...chain, under].find(known);
   if (hit || !event.target.closest(".board")) return hit ?? chain.find((one) => !one.matches(".holder .card"));
   const distance = (one) => {
     const box = one.getBoundingClientRect();
