@@ -58,6 +58,10 @@ class Story(Narrator):
             if site.kind == "choice" or (site.kind == "turn" and self._changes):
                 lines += [*self.tell(plain), *self._summary()]
                 plain = []
+            elif site.kind == "move" and (hurt := [key for key in self._changes if _is_of(key[0], site.types[0])]):
+                # What happened to a card in play is told before the next one leaves.
+                lines += [*self.tell(plain), *self._summary(hurt)]
+                plain = []
             elif site.kind == "say" and self._hears(values[0]):
                 # The rules tell of these in their own words.
                 said = set(re.findall(r"\w+", " ".join(re.findall(r"{[^}]*}", site.span.text))))
@@ -77,17 +81,22 @@ class Story(Narrator):
         if all(sees(slots, instance, seat) for seat in self._seats or ()):
             self._changes[slots, instance] = self._changes.get((slots, instance), (old, new))[0], new
 
-    def _summary(self) -> list[str]:
+    def _summary(self, only: Collection[tuple[Slots, int]] = ()) -> list[str]:
         """In the order of the declarations: the order of the changes could tell which way a secret led."""
         order, owners = self._rules.program.variables.index, dict[tuple[Kind, int], list[str]]()
-        for (slots, number), (old, new) in sorted(self._changes.items(), key=lambda one: (order(one[0][0]), one[0][1])):
+        for slots, number in sorted(only or self._changes, key=lambda key: (order(key[0]), key[1])):
+            old, new = self._changes.pop((slots, number))
             if old != new and slots.owner:
                 instance = instances(slots)[number]
                 name = " ".join([spaced(slots.name), *map(self._word, slots.axes[1:], instance.indices)])
                 owners.setdefault((slots.owner.of or slots.owner, instance.owner), []).append(
                     f"{name} {new - old:+} (now {new})"
                 )
-        self._changes = {}
         lines = [f"  {self._word(*owner)}: {', '.join(changes)}." for owner, changes in owners.items()]
         more = [f"  ... and {len(lines) - _MOST_OWNERS:,} more change."] * (len(lines) > _MOST_OWNERS)
         return [printable(line).replace("\n", " ") for line in (*lines[:_MOST_OWNERS], *more)]
+
+
+def _is_of(state: Slots, zone: object) -> bool:
+    """Whether a variable is of the copies that can lie in a zone."""
+    return isinstance(zone, Slots) and zone.visible == "all" and bool(state.owner and state.owner.of is zone.type)

@@ -44,19 +44,22 @@ class Appearance:
         self.warnings = reporter.diagnostics
         self.decks = {deck.kind for deck in self.model.decks.values()}
         self._pictures = {path: f"picture-{n}" for n, path in enumerate(dict.fromkeys(self.looks.files()))}
-        self.look, self.word = cache(self._look), cache(self._word)
+        # Each frame asks again for every piece on the board.
+        self.look, self.word, self.of_variable = cache(self._look), cache(self._word), cache(self._of_variable)
+        self.name, self.colour, self.symbol = cache(self._name), cache(self._colour), cache(self._symbol)
+        self.title, self.sign = cache(self._title), cache(self._sign)
 
     def _look(self, member: Member) -> Look:
         return self.looks.of(member.name, member.kind.name)
 
-    def of_variable(self, slots: Slots) -> Look:
+    def _of_variable(self, slots: Slots) -> Look:
         return self.looks.of(slots.name, slots.owner.name if slots.owner else "game")
 
-    def title(self, name: str, owner: str = "") -> str:
+    def _title(self, name: str, owner: str = "") -> str:
         """The name of a variable, an attribute, a deck or a verb, for people."""
         return self.looks.of(name, owner).label or capital(spaced(name.replace(".", " ")))
 
-    def sign(self, name: str, owner: str = "") -> str:
+    def _sign(self, name: str, owner: str = "") -> str:
         """The symbol of a variable, an attribute or a deck."""
         given = self.looks.of(name, owner).symbol
         return symbol_for(name) if given is None else given
@@ -77,7 +80,7 @@ class Appearance:
             return f"{player.name}'s " + spaced(f"{name}_".replace(f"_{player.name}_", "_", 1)).strip()
         return spaced(name.removeprefix("card_"))
 
-    def name(self, member: Member) -> str:
+    def _name(self, member: Member) -> str:
         """As a heading."""
         if member.kind is self.model.player:
             return self.look(member).label or member.kind.labels.get(member.number) or f"Player {member.number}"
@@ -104,7 +107,7 @@ class Appearance:
             return COLOURS["red" if member.name in ("hearts", "diamonds") else "black"]
         return self.look(member).colour or _COLOUR_OF.get(member.name)
 
-    def colour(self, member: Member) -> str:
+    def _colour(self, member: Member) -> str:
         """Its own; or its player's; or that of its suit, faction or the like; or one by its number."""
         model = self.model
         if own := self.own_colour(member):
@@ -121,7 +124,7 @@ class Appearance:
             return own
         return palette.strong(model.player_count + (sorts[0] if sorts else member).number - 1)
 
-    def symbol(self, member: Member) -> str:
+    def _symbol(self, member: Member) -> str:
         given = self.look(member).symbol
         if given is not None or member.kind is self.model.player:
             return given or ""

@@ -3,6 +3,7 @@
 They are made from that seat's sight and narration alone, so two games that it cannot tell apart give the same frames.
 """
 
+from bisect import bisect_right
 from functools import cache
 from typing import Any
 
@@ -52,8 +53,8 @@ class Film:
 
     def frame_at(self, steps: int) -> int:
         """The last frame that so many steps had led to."""
-        pairs = zip(self._reel.moments, self._marks, strict=False)
-        return max((mark[0] - 1 for moment, mark in pairs if moment.steps <= steps), default=0)
+        count = bisect_right(self._reel.moments, steps, hi=len(self._marks), key=lambda moment: moment.steps)
+        return max(self._marks[count - 1][0] - 1, 0) if count else 0
 
     def steps_at(self, frame: int) -> int:
         pairs = zip(self._reel.moments, self._marks, strict=False)

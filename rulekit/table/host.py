@@ -20,6 +20,7 @@ from rulekit.document import Files, UnknownGame
 from rulekit.engine import seeds
 from rulekit.engine.replays import BadReplay, Replay, read_replay
 from rulekit.engine.rules import Rules, Setting
+from rulekit.engine.state import State
 from rulekit.model.looks import PICTURE_TYPES
 from rulekit.table.match import Match, Refused
 from rulekit.table.pages import live_page
@@ -169,8 +170,8 @@ class Host:
         streams = self._streams(old.rules, self._games << 32)
         self.match, self.notice = Match(old.stage, old.players, streams, step=old.step + 1), None
 
-    def add_scenario(self) -> Path:
-        path = self.saver.add_scenario(self.match.state, self.match.replay())
+    def add_scenario(self, state: State) -> Path:
+        path = self.saver.add_scenario(state)
         command = shell_line(["rulekit", "test", self.match.rules.setting.game, "--scenarios", str(path), "-n", "0"])
         self._tell(f"A position was saved as a scenario. To run it: {command}")
         return path

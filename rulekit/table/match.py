@@ -83,6 +83,12 @@ class Match:
     def replay(self) -> Replay:
         return replace(self._blank, steps=self._reel.steps.copy(), result=ending(self.state))
 
+    def state_after(self, steps: int) -> State:
+        state = State(self.rules, MANUAL)
+        for answer in history_of(self.state)[:steps]:
+            play_option(state, answer)
+        return state
+
     def film(self, seat: int | None) -> Film:
         if seat not in self._films:
             self._films[seat] = Film(self.stage, self._reel, seat)
@@ -200,12 +206,11 @@ class Match:
 
     def _go_back(self, place: int) -> None:
         """The same choices will then bring the same dice and cards."""
-        choice, history = self._choices[place], history_of(self.state)
+        choice = self._choices[place]
         del self._choices[place + 1 :]
         self._reel.cut(choice.moments)
-        self.state, self.streams, kept = State(self.rules, MANUAL), choice.streams.copy(), len(self._reel.steps)
-        for answer in history[:kept]:
-            play_option(self.state, answer)
+        kept = len(self._reel.steps)
+        self.state, self.streams = self.state_after(kept), choice.streams.copy()
         for film in self._films.values():
             film.cut()
         self.notes = [replace(note, step=min(note.step, kept)) for note in self.notes]

@@ -1,6 +1,7 @@
 """What stands on the boards. A variable that holds a space is a figure, and a variable of a space is a mark on it."""
 
 from collections import defaultdict
+from functools import cache
 from typing import Any
 
 from rulekit.engine.views import Entry, Sight
@@ -21,6 +22,7 @@ _NEUTRAL = "#4a4f5a"
 class Pieces:
     def __init__(self, appearance: Appearance, variables: list[Slots]) -> None:
         self._appearance, self._model = appearance, (model := appearance.model)
+        self._short = cache(self._shortest)
         self._marks = [slots for slots in variables if model.space in slots.axes]
         self._figures = [slots for slots in variables if slots not in self._marks]
         # Where spaces hold the players' pieces, a variable that names a space mostly just points at it.
@@ -94,7 +96,7 @@ class Pieces:
             end = steps.get(end, end)
         return {"shape": "bar", "to": end}
 
-    def _short(self, member: Member) -> str:
+    def _shortest(self, member: Member) -> str:
         """A symbol, or as few letters as tell a member from its like."""
         appearance, last = self._appearance, member.name.rpartition("_")[2]
         if member.kind is self._model.player:

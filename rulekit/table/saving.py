@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from rulekit.diagnostics import printable
 from rulekit.engine.access import rules_of, sight_of
-from rulekit.engine.replays import BadReplay, Replay
+from rulekit.engine.replays import CHANCE, BadReplay, Replay
 from rulekit.engine.state import State
 from rulekit.engine.views import as_text
 from rulekit.ir.types import Kind
@@ -114,9 +114,9 @@ class Saver:
     def recall(self) -> dict[str, Any]:
         return _json_in(self._links)
 
-    def add_scenario(self, state: State, replay: Replay) -> Path:
+    def add_scenario(self, state: State) -> Path:
         """Adds a test that plays up to this position, and checks that it is as it is now."""
-        path = self.path.with_name(f"{self.path.stem}.test.yaml")
+        path, replay = self.path.with_name(f"{self.path.stem}.test.yaml"), Replay.of(state)
         old = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
         name = next(text for n in count(1) if f"{(text := f'position {n}')}:" not in old)
         lines = [f"{name}:", f"  players: {replay.players}"]
@@ -135,7 +135,13 @@ def _checks(state: State) -> list[tuple[str, str]]:
     sight, checks = sight_of(state, None), []
     for slots in rules_of(state).program.variables:
         for entry in sight.entries(slots) if slots.shape == "value" and len(slots.axes) < 2 else ():
-            if not entry.indices and (entry.stored or slots.owner in (None, rules_of(state).model.player)):
+            if slots.owner and slots.owner.of:
+                break  # the rules have no name for one copy of a card
+            if (
+                not entry.indices
+                and "#" not in as_text(entry.value)
+                and (entry.stored or slots.owner in (None, rules_of(state).model.player))
+            ):
                 # With its kind, no name can be mistaken for another.
                 name = f"{slots.owner.name}." * (slots.owner is not rules_of(state).model.player) if slots.owner else ""
                 kind = f"{slots.type.name}." if isinstance(slots.type, Kind) and entry.stored else ""
@@ -145,5 +151,5 @@ def _checks(state: State) -> list[tuple[str, str]]:
         winners = ", ".join(f"p{seat + 1}" for seat in state.result.winners)
         return [*checks, ("winners", f"[{winners}]")]
     options = [str(action) for action in state.actions()]
-    checks.append(("waits_for", f"p{(state.player or 0) + 1}"))
+    checks.append(("waits_for", CHANCE if state.player is None else f"p{state.player + 1}"))
     return [*checks, ("options", _quoted(options))] if len(options) <= _MOST_CHECKS else checks

@@ -19,6 +19,7 @@ from tornado.web import Application, Finish, RequestHandler
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from rulekit.diagnostics import RulesError
+from rulekit.engine.state import State
 from rulekit.table.host import Host, in_thread
 from rulekit.table.match import Match, Refused
 
@@ -196,19 +197,19 @@ class _Socket(_Guarded, WebSocketHandler):
                 match.undo(self.seats, step, agree)
             case {"do": "note", "frame": int(frame), "text": str(text)}:
                 match.note(seat, viewer, frame, text)
-            case {"do": "scenario"}:
-                return self._scenario(match)
+            case {"do": "scenario", "frame": int(frame)}:
+                return self._scenario(match.state_after(match.film(viewer).steps_at(frame)))
             case {"do": "again"}:
                 host.again()
             case _:
                 raise Refused("The table does not understand that request.")
         return host.changed()
 
-    def _scenario(self, match: Match) -> None:
-        if self.site.scenarios >= MOST_SCENARIOS or (match.state.result and match.state.result.outcome == "error"):
+    def _scenario(self, state: State) -> None:
+        if self.site.scenarios >= MOST_SCENARIOS or (state.result and state.result.outcome == "error"):
             raise Refused("No more scenarios can be saved here. The saved game itself serves as a test.")
         self.site.scenarios += 1
-        path = self.site.host.add_scenario()
+        path = self.site.host.add_scenario(state)
         self._send({"told": f"Saved in {path.name}, beside the game on the host's machine."})
 
     async def _hint(self, match: Match, seat: int | None, step: int) -> None:

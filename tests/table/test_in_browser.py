@@ -117,6 +117,9 @@ def test_a_pick_is_made_and_changed_by_clicking_dice(sit, tmp_path):
 def test_text_stays_text(visit):
     page = visit(page_of(random_game(game_from(ODD_GAME))), width=320, anchor="#99")
     page.click("#rules")
+    assert ODD in page.locator("#book .lead").inner_text()
+    page.click("#book button")
+    assert not page.locator("#book").is_visible()
     assert page.locator("h1").inner_text() == ODD and page.title().startswith(ODD)
     assert (page.locator("b, #bold, #slant").count(), page.locator("script").count()) == (0, 2)
     assert "<i id=slant>" in page.locator("#log").inner_text() and ODD in page.locator("#log").inner_text()
@@ -197,7 +200,7 @@ def test_each_players_pieces_have_that_players_colour_and_terrains_differ(visit)
     assert fills == [page.evaluate(f"player({seat}).colour") for seat in (0, 0, 1, 1)]
 
 
-WHOLE = {"hugo": {}, "fabulantis": {}, "hearts": {"limit": 30}, "chess": {}}
+WHOLE = {"hugo": {}, "fabulantis": {}, "hearts": {"limit": 30}, "chess": {}, "homestead": {}}
 
 
 @slow

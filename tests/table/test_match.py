@@ -216,4 +216,25 @@ def test_each_copy_shows_its_own_state_and_values_and_the_score_its_categories()
     assert (first["set"]["varmy:2"], second["set"]["varmy:2"]) == ({"health": 3}, {"health": 1})
     assert second["set"]["marmy:2"] == [["Damage", "💥", "2"]] and "varmy:3" not in second["set"]
     assert (second["set"]["score0"], second["set"]["parts0"]) == (8, "Standing 10 · Hurt -2")
-    assert "  Soldier: damage +2 (now 4)." in third["says"]
+    assert third["says"][1:3] == ["  Soldier: damage +2 (now 4).", "  p1 discards Soldier."]
+
+
+def test_a_card_shows_a_number_as_it_is_modified():
+    game = game_from("""
+        decks:
+          army:
+            active: Player.board
+            cards:
+              imp: {attack: 2}
+              drummer:
+                attack: 1
+                modify attack(other): value + 1 if other != self else value
+        state: {Player: {board: {hand: army}}}
+        turn: |
+          choose call(card in [imp, drummer]) where card not in me.board
+          move(army, me.board, card)
+    """)
+    match = match_of(game)
+    match.act(0, 0, "call imp")
+    match.act(1, 1, "call drummer")
+    assert [frame["set"].get("varmy:1") for frame in match.frame(0)["frames"]] == [None, {"attack": 2}, {"attack": 3}]

@@ -159,11 +159,11 @@ def test_saving_the_rules_reloads_the_table(tmp_path):
 def test_a_position_is_saved_as_a_scenario_that_passes(game, move, tmp_path, command):
     with served(game, "human", tmp_path / "g.json") as table:
         client = Client(table.link(0))
-        for _ in range(2):
-            assert "g.test.yaml" in client.ask({"do": "scenario"})["told"]
-            client.act(move)
+        client.act(move)
+        for frame in (0, 1, 99):
+            assert "g.test.yaml" in client.ask({"do": "scenario", "frame": frame})["told"]
     done = command("test", game, "--scenarios", "g.test.yaml", "-n", 0, "--json", "--backend", "interpreter")
-    assert [one["passed"] for one in done.json["scenarios"]] == [True, True]
+    assert [one["passed"] for one in done.json["scenarios"]] == [True] * 3
 
 
 def test_killing_the_server_loses_nothing(tmp_path, command):

@@ -110,7 +110,7 @@ if (live) {
   byId("undo").addEventListener("click", () => send({ do: "undo", step: table.server.step, agree: true }));
   byId("scenario").addEventListener("click", () => {
     byId("extras").close();
-    send({ do: "scenario" });
+    send({ do: "scenario", frame: table.shown });
   });
   byId("noting").addEventListener("submit", (event) => {
     event.preventDefault();
