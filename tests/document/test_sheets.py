@@ -235,6 +235,24 @@ def test_headings_of_code_stay_keys_and_code_may_read_further_columns():
     assert found == {"imp": {"label": "Imp", "effect": "me.gold += self.gain", "gain": "2"}}
 
 
+def test_amounts_and_code_with_arguments_play(command, tmp_path):
+    rows = [["Name", "Cost", "On death(victim)"], ["Imp", "2 Wood, 1 stone", "victim.stock[wood] += 9"]]
+    (tmp_path / "sheet.csv").write_text(text([*rows, ["Rat", "stone: 3"]]))
+    rules = """
+        kinds: {Good: [wood, stone]}
+        decks: {units: {cards: sheet.csv}}
+        state: {Player: {stock: {type: int, per: Good}}}
+        turn: |
+          for card in units.cards:
+            me.stock += card.cost
+            card.on_death(me)
+          win(me)
+        metrics: {held: "p1.stock[wood] * 100 + p1.stock[stone]"}
+    """
+    done = command("simulate", "g.yaml", "-n", 1, "--backend", "interpreter", "--json", rules=rules)
+    assert (done.err, done.json["metrics"]["held"]["mean"]) == ("", 1104)
+
+
 def test_names():
     names = ["King's Road", "Strike+", "7 Up", "For", "Ünder – Tow!", "山 の 神"]
     assert [*map(vocabulary.member_name, names)] == [
