@@ -1,12 +1,15 @@
 """What only Windows can show: its code page, pipes, shell, console and processes. Run it with Python for Windows."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import chdir
+from itertools import takewhile
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 RULEKIT = [sys.executable, "-m", "rulekit"]
 
@@ -71,6 +74,36 @@ def the_console_is_told_to_obey_colour_codes():
     assert done.stdout.split() == [b"True", b"4"], done
 
 
+def a_game_from_a_workbook_prints():
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for row in ("Name", "Qty", "Text"), ("Räv", 3, "跳"):
+        book.active.append(row)
+    os.mkdir("my cards")
+    book.save("my cards/all.xlsx")
+    Path("deck.yaml").write_text("rulekit: 1\ndecks:\n  wild:\n    cards: my cards\\all.xlsx\nturn: win(me)\n")
+    done = rulekit("print", "deck.yaml", "-o", "kit.html")
+    assert done.returncode == 0 and "Räv" in Path("kit.html").read_text(encoding="utf-8"), done
+
+
+def the_table_serves_its_page():
+    words = ["play", "tic_tac_toe", "--bots", "human,random", "--no-open", "--save", "table.json", "--json"]
+    with subprocess.Popen([*RULEKIT, *words], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as table:
+        try:
+            link = json.loads(b"".join(takewhile(lambda line: line[:1] != b"}", table.stdout)) + b"}")["seats"][0][
+                "link"
+            ]
+            assert b"<html" in build_opener(ProxyHandler({})).open(link, timeout=120).read()
+        finally:
+            table.kill()
+
+
+def a_bot_is_trained_and_plays():
+    done = rulekit("simulate", "pig", "-n", "20", "--bots", "learned", "--backend", "native", RULEKIT_EFFORT="0.01")
+    assert done.returncode == 0, done
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for check in (
@@ -80,6 +113,9 @@ if __name__ == "__main__":
             an_output_replaces_its_own_file_and_no_rules,
             a_stuck_compiler_ends_with_its_children,
             the_console_is_told_to_obey_colour_codes,
+            a_game_from_a_workbook_prints,
+            the_table_serves_its_page,
+            a_bot_is_trained_and_plays,
         ):
             check()
             print(f"windows: {check.__name__.replace('_', ' ')}", flush=True)
