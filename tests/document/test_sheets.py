@@ -253,6 +253,26 @@ def test_amounts_and_code_with_arguments_play(command, tmp_path):
     assert (done.err, done.json["metrics"]["held"]["mean"]) == ("", 1104)
 
 
+def test_abilities_play_from_their_columns(command, tmp_path):
+    rows = [["Name", "Attack", "Modify Attack(Creature)", "before hurt(amount)", "After turn"]]
+    rows += [
+        ["Drummer", 1, "value + 10 if creature != self else value"],
+        ["Guard", 2, None, "amount -= 1", "wounds += 100"],
+    ]
+    (tmp_path / "sheet.csv").write_text(text(rows))
+    rules = """
+        decks: {units: {cards: sheet.csv, active: Player.army}}
+        state: {game: {wounds: int}, Player: {army: {hand: units}}}
+        functions: {hurt(amount): wounds += amount}
+        setup: move_all(units, p1.army)
+        turn: hurt(sum(card.attack for card in me.army))
+        end: {when: "true"}
+        metrics: {total: wounds}
+    """
+    done = command("simulate", "g.yaml", "-n", 1, "--backend", "interpreter", "--json", rules=rules)
+    assert (done.err, done.json["metrics"]["total"]["mean"]) == ("", 1 + 12 - 1 + 100)
+
+
 def test_names():
     names = ["King's Road", "Strike+", "7 Up", "For", "Ünder – Tow!", "山 の 神"]
     assert [*map(vocabulary.member_name, names)] == [

@@ -130,6 +130,7 @@ def _choose_columns(sheets: list[_Sheet], uses: Uses) -> None:
                 for column in sheet.columns:
                     if not column.is_prose and (table, column.number) not in searched:
                         searched.add((table, column.number))
+                        uses.add_code(column.key.text)
                         for text in dict.fromkeys(table.text(row, column.number) for row in table.body):
                             if column.is_code or is_code(text):
                                 uses.add_code(text)

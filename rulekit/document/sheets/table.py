@@ -10,7 +10,7 @@ from rulekit.diagnostics import Problem, Reporter, Span, listing, slip_for
 from rulekit.diagnostics.span import SheetSource
 from rulekit.document.nodes import Scalar
 from rulekit.document.sheets.grid import Grid
-from rulekit.document.sheets.vocabulary import WORD, Uses, member_name, slug
+from rulekit.document.sheets.vocabulary import BUILT_IN_KINDS, WORD, Uses, member_name, slug
 
 # The headings stand in one of the first rows.
 HEADINGS_WITHIN = 50
@@ -86,12 +86,12 @@ class Table:
         """The columns that mean something to the rules. The others are the designer's notes."""
         found = []
         for number, heading in sorted(self.headings.items()):
-            if number != self.names and (key := self._key(" ".join(heading.split()), uses)):
+            if number != self.names and (key := self._key(" ".join(heading.split()), number, uses)):
                 is_code = key == "effect" or "(" in key or " " in key
                 found.append(Column(number, Scalar(key, self.place(self.top, number), "quoted"), is_code))
         return found
 
-    def _key(self, heading: str, uses: Uses) -> str | None:
+    def _key(self, heading: str, column: int, uses: Uses) -> str | None:
         word, heading = slug(heading), normalize("NFC", heading)
         if word in _PROSE:
             return _PROSE[word]
@@ -100,20 +100,32 @@ class Table:
         if ability := _ABILITY.fullmatch(heading):
             when, what, rest = ability.groups()
             if what.lower() in uses.keys or what.lower() in uses.attributes or "(" in rest or when.islower():
-                return f"{when.lower()} {uses.words.get(what.lower(), what.lower())}{self._parameters(rest)}"
+                return (
+                    f"{when.lower()} {uses.words.get(what.lower(), what.lower())}{self._parameters(rest, column, uses)}"
+                )
         if word in uses.attributes:
             return uses.attributes[word]
         if called := _SIGNATURE.fullmatch(heading):
             name = uses.attributes.get(slug(called[1]))
             # `on_death(victim)` takes an argument, and `Cost (gold)` only says what it counts.
             if name and (name.lower() in uses.called or heading[called.end(1)] == "("):
-                return name + self._parameters(heading[called.start(2) :])
+                return name + self._parameters(heading[called.start(2) :], column, uses)
             return name
         return None
 
-    @staticmethod
-    def _parameters(text: str) -> str:
-        return text.lower() if text.isupper() else text
+    def _parameters(self, text: str, column: int, uses: Uses) -> str:
+        """What a heading has in brackets, in the letter case of the code below it, or of the rules."""
+        if text == text.lower():
+            return text
+        below = set(re.findall(WORD, " ".join(self.text(row, column) for row in self.body)))
+
+        def spelt(word: re.Match[str]) -> str:
+            written, lower = word[0], word[0].lower()
+            if written in below or (written in BUILT_IN_KINDS and lower not in below):
+                return written
+            return lower if lower in below or lower in ("from", "to") else uses.words.get(lower, lower)
+
+        return re.sub(WORD, spelt, text)
 
     def members(self, columns: list[Column], reporter: Reporter) -> dict[str, int]:
         """The row of each member, by its name."""

@@ -83,6 +83,8 @@ class Uses:
             self.called.update(word.lower() for word in _CALLED.findall(text))
             paths = [*map("".join, _AS_LIST.findall(text)), *_INDEXED.findall(text)]
             self.lists.update(path.rpartition(".")[2].lower() for path in paths)
+        if modified := re.match(rf"modify +({WORD})", text):
+            self.attributes.setdefault(modified[1].lower(), modified[1])
         if re.search(r"\bplay *\(", text):
             self.attributes["effect"] = "effect"
 

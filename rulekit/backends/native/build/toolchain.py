@@ -44,6 +44,8 @@ class _Failed(Exception):
 def _advice() -> str:
     if os.environ.get("CC", "").strip():
         return f"correct CC, or unset it and {how_to_install('cc')}"
+    if find_spec("ziglang"):
+        return "install another C compiler, such as gcc or clang"
     return f"{how_to_install('cc')}, which brings a C compiler"
 
 
