@@ -26,15 +26,15 @@ _LAST_ENTROPY = 0.005
 class Recipe:
     rate: float = 0.002
     entropy: float = 0.08
-    critic: float = 0.5
-    wandering: float = 0.0
-    init: float = 0.2
-    far: float = 0.85
-    near: float = 0.6
-    guidance: float = 0.5
-    batch: int = 256
+    # Lambda: for the values, over a round, and for the advantages.
+    far_trace: float = 0.85
+    near_trace: float = 0.6
     by_seat: bool = False
     foresight: int = 0
+    # The weight of the game's own estimate or rank, as a reward on the way.
+    guidance: float = 0.5
+    # The share of games that open at random.
+    wandering: float = 0.0
     # For games that random play never wins: a reward for what is rare, or the entry of a strategy to imitate at first.
     curiosity: float = 0.0
     teacher: int = -1
@@ -49,7 +49,7 @@ def fresh_net(rules: Rules, found: Survey, recipe: Recipe, seed: int) -> Net:
         return (random.random((rows, width), np.float32) * 2 - 1) * np.float32(most)
 
     used = np.tile(wiring.used, len(wide) // wiring.wide_rows)
-    wide[used] = scattered(int(used.sum()), WIDE, recipe.init)
+    wide[used] = scattered(int(used.sum()), WIDE, 0.1 if recipe.foresight else 0.2)
     narrow[:] = scattered(len(narrow), NARROW, 0.03)
     narrow[:WIDE] = scattered(WIDE, NARROW, (6 / WIDE) ** 0.5)
     return Net(found.ranges, wide, narrow, found.payoffs, recipe.by_seat, recipe.foresight)
@@ -64,21 +64,17 @@ class Candidate:
         self.recipe, self.work, self._seconds, self._net = recipe, work, seconds, net
         self.progress = self.spent = 0.0
         self.was_timed = False
-        self.lesson = record(
-            **dict.fromkeys(
-                ("rate", "entropy", "critic", "far_trace", "near_trace", "curiosity", "guidance", "wandering"), 0.0
-            ),
-            batch=recipe.batch,
-            teacher=-1,
-            guide=measure_of(rules.program),
-            **dict.fromkeys(("games", "decisions", "work", "won", "cut_off"), 0),
-            payoff=0.0,
-            stop=0,
-        )
         # Where each choice learns from the next of any seat, it takes a round to get as far.
         seats = 1 if rules.program.has_secrets or not net.payoffs.has_rivals else rules.program.players
-        self.lesson.critic, self.lesson.wandering = recipe.critic, recipe.wandering
-        self.lesson.far_trace, self.lesson.near_trace = 1 - (1 - recipe.far) / seats, recipe.near
+        self.lesson = record(
+            **dict.fromkeys(("rate", "entropy", "curiosity", "guidance"), 0.0),
+            far_trace=1 - (1 - recipe.far_trace) / seats,
+            near_trace=recipe.near_trace,
+            wandering=recipe.wandering,
+            teacher=-1,
+            guide=measure_of(rules.program),
+            **dict.fromkeys(("games", "decisions", "work", "won", "stop"), 0),
+        )
         self._native, self._library = net.native(rules), learner()
         self._trainer = ctypes.c_void_p(self._library.rk_open_trainer(byref(self._native), environment, c_uint64(seed)))
         if not self._trainer:
@@ -92,7 +88,7 @@ class Candidate:
             done, began, before = self.progress, time.thread_time(), lesson.work
             lesson.rate = recipe.rate * min(1.0, 1.5 * (1 - done))
             lesson.entropy = _LAST_ENTROPY + (recipe.entropy - _LAST_ENTROPY) * (1 - done) * (1 - done)
-            lesson.guidance = recipe.guidance * max(1 - 1.5 * done, 0.0) * (lesson.guide >= 0)
+            lesson.guidance = recipe.guidance * max(1 - 1.2 * done, 0.0) * (lesson.guide >= 0)
             lesson.curiosity = recipe.curiosity * max(1 - 2 * done, 0.0)
             lesson.teacher = recipe.teacher if done < 0.08 else -1
             if not self._library.rk_train(

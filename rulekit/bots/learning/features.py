@@ -1,55 +1,31 @@
 """What a seat knows, as a vector of whole numbers called cells. `runtime/learning/features.h` fills it in.
 
-It holds what the seat's view holds, its options, and a memory of the events that it has heard: where it last saw each
-card go, each player's last choice, and what it was shown. Players are counted from the seat. Sums of other cells come
-last, such as the coins in a hand.
+It holds the seat's memory, what its view holds, its options, and last some sums of those. Players are counted from the
+seat.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rulekit.backends.memory import Memory, contents, width
-from rulekit.bots.learning.traits import traits_of
+from rulekit.backends.memory import Memory, width
+from rulekit.bots.learning.cells import MOST_ACTIONS, MOST_COLUMNS, MOST_PLACES, MOST_TALLIED, Block, Cells
+from rulekit.bots.learning.memory import Remembered
+from rulekit.bots.learning.sums import Sums
 from rulekit.bots.records import offsets_of, record, table
 from rulekit.engine.views import sees
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
 from rulekit.ir.expressions import Array, Local
-from rulekit.ir.program import Frame, Listed, Named, Program, Slots
-from rulekit.ir.types import INT_MAX, INT_MIN, Bool, Int, Kind, Scalar, bounds, domain
+from rulekit.ir.program import Frame, Named, Program, Slots
+from rulekit.ir.types import INT_MAX, INT_MIN, Bool, Int, Kind, Scalar, domain
 from rulekit.model.data import Model
 
 _VALUES, _ITEMS, _FOLLOW = range(3)
-_UNHEARD, _MOVED, _GATHERED, _CHOSE, _SHOWN, _LISTED = range(6)
 _BLOCK = 64  # as in `net.h`
-# Bounds on what is spelt out: the values of a tally, the places of a list, actions, and columns of a sum.
-_MOST_TALLIED, _MOST_PLACES, _MOST_ACTIONS, _MOST_COLUMNS = 1024, 8, 256, 20
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    """Cells of one type from `first` on, numbered by `axes` with the last fastest."""
-
-    name: str
-    first: int
-    axes: tuple[Scalar, ...]
-    type: Scalar
-    is_zone: bool = False
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(len(domain(axis)) for axis in self.axes)
-
-    @property
-    def cells(self) -> NDArray[np.int64]:
-        return self.first + np.arange(prod(self.shape)).reshape(self.shape)
 
 
 class _Read(NamedTuple):
@@ -84,54 +60,45 @@ def measure_of(program: Program) -> int:
     return next((entries.index(name) for name in ("estimate", "rank", "secret rank") if name in entries), -1)
 
 
-class Features:
+class Features(Cells):
     def __init__(self, program: Program, model: Model) -> None:
+        super().__init__()
         self.program, self.model, self.player = program, model, model.player
-        self.blocks: list[Block] = []
-        self.size = 0
-        # Each link adds a cell to a sum: (cell, the name that it must hold or -1 for a number, the sum, a weight).
-        self._links: list[NDArray[np.int64]] = [np.zeros((0, 4), np.int64)]
         self._offsets = offsets_of(program)
         self._reads: list[list[_Read]] = [[] for _ in range(program.players)]
-        self._zones = self._zone_numbers() if program.has_secrets else {}
-        self._zone_cells = np.full((program.players, sum(slots.sizes.size for slots in self._zones)), -1, np.int32)
-
-        last_verbs, last_actions = self._last_choices()
-        sites, shown = self._sites()
-        remembered = self.size
-        self._add("seat", (), Kind("seat", self.player.members))
+        memory = self._memory = Remembered(program, self.player, self)
+        self._zone_cells = np.full((program.players, len(memory.ledgers)), -1, np.int32)
+        self.add("seat", (), Kind("seat", self.player.members))
         declared = [block for slots in program.variables for block in self._variable(slots)]
         calls, call_reads, locals = self._calls()
         self._follow([*declared, *locals])
-        verb_cells = self._add("offered verbs", (Kind("verb", [verb.name for verb in program.verbs]),), Bool()).first
+        verb_cells = self.add("offered verbs", (Kind("verb", [verb.name for verb in program.verbs]),), Bool()).first
         action_cells = -1
-        if any(verb.arguments for verb in program.verbs) and program.action_count <= _MOST_ACTIONS:
-            action_cells = self._add("offered actions", (Int(-program.action_count, -1),), Bool()).first
+        if any(verb.arguments for verb in program.verbs) and program.action_count <= MOST_ACTIONS:
+            action_cells = self.add("offered actions", (Int(-program.action_count, -1),), Bool()).first
         measure = -1 if program.has_secrets else measure_of(program)
-        measure_cells = self._add("measure", (self.player,), Int()).first if measure >= 0 else -1
-        self._add("lead", (Int(1, measure >= 0),), Int())
-        self._add("padding", (Int(1, -self.size % _BLOCK),), Int(0, 0))
+        measure_cells = self.add("measure", (self.player,), Int()).first if measure >= 0 else -1
+        self.add("lead", (Int(1, measure >= 0),), Int())
+        self.add("padding", (Int(1, -self.size % _BLOCK),), Int(0, 0))
         observed = self.size
-        self._sums([*declared, *locals])
-        self.links = np.concatenate(self._links)
+        self.links = Sums(model, self, [*declared, *locals]).links
 
-        zones, first_ledger = self._ledgers()
         self.native = record(
             players=program.players,
             position_bytes=Memory(program).position.size,
             watch=int(ir.Watch.EVENTS if program.has_secrets else ir.Watch.NOTHING),
             has_chance=bool(program.outcomes),
-            remembered=remembered,
+            remembered=memory.size,
             observed=observed,
             stack_offset=self._offsets[program.stack],
             stack_width=width(program.stack),
             top_offset=self._offsets[program.stack_top],
             top_width=width(program.stack_top),
-            zone_count=len(zones),
-            ledger_size=len(first_ledger),
+            zone_count=len(memory.ledgers),
+            ledger_size=len(memory.first_ledger),
             verb_count=len(program.verbs),
-            last_verbs=last_verbs,
-            last_actions=last_actions,
+            last_verbs=memory.last_verbs,
+            last_actions=memory.last_actions,
             verb_cells=verb_cells,
             action_cells=action_cells,
             measure=measure,
@@ -139,71 +106,13 @@ class Features:
             reads=table([*call_reads, *(read for reads in self._reads for read in reads)]),
             seat_reads=table(list(accumulate(map(len, self._reads), initial=len(call_reads)))),
             calls=table(calls),
-            zones=table(zones),
+            zones=table(memory.ledgers),
             zone_cells=self._zone_cells,
-            first_ledger=table(first_ledger),
-            sites=table(sites),
-            shown=table(shown),
+            first_ledger=table(memory.first_ledger),
+            sites=table(memory.sites),
+            shown=table(memory.shown),
             verb_ends=table([verb.first + verb.size for verb in program.verbs]),
         )
-
-    def _add(self, name: str, axes: tuple[Scalar, ...], type: Scalar, is_zone: bool = False) -> Block:
-        self.blocks.append(Block(name, self.size, axes, type, is_zone))
-        self.size += prod(self.blocks[-1].shape)
-        return self.blocks[-1]
-
-    # Memory.
-
-    def _last_choices(self) -> tuple[int, int]:
-        program = self.program
-        if not program.has_secrets:
-            return -1, -1
-        verbs = self._add("last verb", (self.player,), Kind("verb", [verb.name for verb in program.verbs]))
-        if program.action_count > _MOST_ACTIONS or not any(verb.arguments for verb in program.verbs):
-            return verbs.first, -1
-        return verbs.first, self._add("last action", (self.player,), Kind("action", [""] * program.action_count)).first
-
-    def _zone_numbers(self) -> dict[Slots, int]:
-        """The number of each variable's first zone. Those of one deck stand together."""
-        zones = [slots for slots in self.program.variables if slots.shape in ("hand", "pile")]
-        together = [slots for deck in dict.fromkeys(one.type for one in zones) for slots in zones if slots.type is deck]
-        return dict(zip(together, accumulate((slots.sizes.size for slots in together), initial=0), strict=False))
-
-    def _ledgers(self) -> tuple[list[tuple[int, ...]], list[int]]:
-        zones: list[tuple[int, ...]] = []
-        cards: list[int] = []
-        for slots in self._zones:
-            deck, kinds = [other for other in self._zones if other.type is slots.type], len(domain(slots.type))
-            counts, places = contents(slots.counts), contents(slots.values) if slots.shape == "pile" else []
-            for instance in range(slots.sizes.size):
-                zones.append((kinds, len(cards), self._zones[deck[0]], sum(other.sizes.size for other in deck)))
-                placed = np.bincount([0, *places[instance * slots.capacity :][: slots.capacity]], minlength=kinds + 1)
-                cards += (placed[1:] + counts[instance * kinds :][:kinds]).tolist()
-        return zones, cards
-
-    def _sites(self) -> tuple[list[tuple[int, int, int]], list[tuple[int, ...]]]:
-        sites: list[tuple[int, int, int]] = []
-        shown: list[tuple[int, ...]] = []
-        for site in self.program.sites if self.program.has_secrets else ():
-            ends = [self._zones[end] for end in site.types if isinstance(end, Slots) and end in self._zones]
-            if site.kind in ("move", "gather") and len(ends) == 2:
-                sites.append((_MOVED if site.kind == "move" else _GATHERED, ends[0], ends[1]))
-            elif site.kind == "show":
-                start = len(shown)
-                for type in site.types:
-                    shown.append(self._shown(f"shown {len(shown)}", type))
-                sites.append((_SHOWN, start, len(shown)))
-            else:
-                sites.append(({"choice": _CHOSE, "item": _LISTED}.get(site.kind, _UNHEARD), 0, 0))
-        return sites, shown
-
-    def _shown(self, name: str, type: Scalar | Listed | Slots) -> tuple[int, ...]:
-        if not isinstance(type, Listed | Slots):
-            return self._add(name, (), type).first, 0, 0, type is self.player
-        axis = type.type if 0 < len(domain(type.type)) <= _MOST_TALLIED else Int(0, 15)
-        return self._add(name, (axis,), Int(0, 255)).first, domain(axis).start, len(domain(axis)), axis is self.player
-
-    # The position.
 
     def _instances(self, slots: Slots) -> Iterator[tuple[int, int, int]]:
         """Each seat, with each instance's number as that seat counts them, and its number in the position."""
@@ -230,9 +139,9 @@ class Features:
         if slots.visible == "nobody":
             return []
         if slots.shape == "list":
-            blocks = self._sequence(name, slots.axes, slots.type, slots.capacity, _MOST_PLACES)
+            blocks = self._sequence(name, slots.axes, slots.type, slots.capacity, MOST_PLACES)
         else:
-            blocks = [self._add(name, slots.axes, slots.type)]
+            blocks = [self.add(name, slots.axes, slots.type)]
         for seat, place, instance in self._instances(slots):
             if sees(slots, instance, seat) and slots.shape == "list":
                 self._reads[seat].append(self._items_of(slots, instance, blocks, place))
@@ -242,11 +151,11 @@ class Features:
 
     def _sequence(self, name: str, axes: tuple[Scalar, ...], type: Scalar, most: int, places: int) -> list[Block]:
         """The blocks of a list or a zone: how many it holds of each value, its length, and its first items."""
-        tallied = type if isinstance(type, Kind) or len(domain(type)) <= _MOST_TALLIED else Int(1, 0)
+        tallied = type if isinstance(type, Kind) or len(domain(type)) <= MOST_TALLIED else Int(1, 0)
         return [
-            self._add(name, (*axes, tallied), Int(0, most), is_zone=places < _MOST_PLACES),
-            self._add(f"len({name})", axes, Int(0, most)),
-            self._add(f"{name} in order", (*axes, Int(-min(most, places), -1)), type),
+            self.add(name, (*axes, tallied), Int(0, most), is_zone=places < MOST_PLACES),
+            self.add(f"len({name})", axes, Int(0, most)),
+            self.add(f"{name} in order", (*axes, Int(-min(most, places), -1)), type),
         ]
 
     def _items(self, blocks: list[Block], place: int, items: tuple[int, int], length: tuple[int, int]) -> _Read:
@@ -275,8 +184,8 @@ class Features:
                 self._reads[seat].append(self._items_of(slots, instance, blocks, place))
             elif sees(slots, instance, seat):
                 self._values(seat, blocks[0].first + place * kinds, slots.counts, instance * kinds, kinds)
-            elif slots in self._zones:
-                self._zone_cells[seat, self._zones[slots] + instance] = blocks[0].first + place * kinds
+            elif slots in self._memory.zones:
+                self._zone_cells[seat, self._memory.zones[slots] + instance] = blocks[0].first + place * kinds
         for seat, place, instance in self._instances(slots):
             self._values(seat, blocks[1].first + place, slots.sizes, instance, 1)
         return blocks
@@ -284,7 +193,7 @@ class Features:
     def _calls(self) -> tuple[list[tuple[int, ...]], list[_Read], list[Block]]:
         """Where play is paused, and its locals. As in a view, the place is left out if it could tell a secret."""
         program, branches = self.program, self.program.hidden_branches
-        places = None if branches else self._add("paused", (Int(-len(program.frames), -1),), Bool())
+        places = None if branches else self.add("paused", (Int(-len(program.frames), -1),), Bool())
         rounds = set() if branches else _counters_of_repeats(program)
         locals: dict[object, list[Block]] = {}
         calls: list[tuple[int, ...]] = []
@@ -305,9 +214,9 @@ class Features:
         if key not in made:
             name = f"local {named.name or len(made)}"
             made[key] = (
-                self._sequence(name, (), type, named.items.size, _MOST_PLACES)
+                self._sequence(name, (), type, named.items.size, MOST_PLACES)
                 if named.items
-                else [self._add(name, (), type)]
+                else [self.add(name, (), type)]
             )
         offset = frame.locals.index(named.local) * size
         if named.items:
@@ -323,70 +232,19 @@ class Features:
     def _follow(self, blocks: list[Block]) -> None:
         """What stands at the member that a single value names, as in `me.at.cubes`."""
         pointers = [block for block in blocks if block.axes in ((), (self.player,)) and block.type is not self.player]
-        for pointer in [block for block in pointers if isinstance(block.type, Kind)][:_MOST_PLACES]:
+        for pointer in [block for block in pointers if isinstance(block.type, Kind)][:MOST_PLACES]:
             for block in blocks:
                 if (
                     block.axes
                     and indexes(pointer.type, block.axes[0])
-                    and 0 < (each := prod(block.shape[1:])) <= _MOST_COLUMNS
+                    and 0 < (each := prod(block.shape[1:])) <= MOST_COLUMNS
                 ):
-                    found = self._add(f"{block.name} at {pointer.name}", block.axes[1:], block.type)
+                    found = self.add(f"{block.name} at {pointer.name}", block.axes[1:], block.type)
                     for reads in self._reads:
                         reads += [
                             _Read(_FOLLOW, found.first + at, block.first + at, 0, each, pointer=pointer.first)
                             for at in range(each)
                         ]
-
-    # Sums.
-
-    def _sum(self, name: str, axes: tuple[Scalar, ...], cells: Any, weights: Any, most: int, by_name: bool) -> Block:
-        """`cells` has a row for each sum of a column. `weights` has those columns, and a row for each cell of that row;
-        or `by_name`, for each name that a cell can hold."""
-        block = self._add(
-            name, axes, Int(max(int(weights.min(initial=0)) * most, INT_MIN), min(int(weights.max()) * most, INT_MAX))
-        )
-        sums = block.cells.reshape(len(cells), 1, -1)
-        rows, columns = np.nonzero(weights)
-        sources = cells[:, :, None] if by_name else cells[:, None, rows]
-        links = np.broadcast_arrays(sources, rows + 1 if by_name else -1, sums[..., columns], weights[rows, columns])
-        self._links.append(np.stack(links, -1).reshape(-1, 4))
-        return block
-
-    def _sum_traits(self, name: str, axes: tuple[Scalar, ...], kind: Kind, cells: Any, most: int, names: bool) -> None:
-        for trait in traits_of(self.model, kind):
-            if trait.values.shape[1] <= _MOST_COLUMNS:
-                cards = len(kind.members)
-                weights = trait.values if names else np.tile(trait.values[:cards], (cells.shape[1] // cards, 1))
-                more = (trait.kind,) if trait.kind else ()
-                self._sum(f"{trait.name} of {name}", (*axes, *more), cells, weights, most, names)
-
-    def _sums(self, blocks: list[Block]) -> None:
-        owned: dict[Kind, list[Block]] = defaultdict(list)
-        for block in filter(lambda block: block.cells.size, blocks):
-            kind, most = block.axes[-1] if block.axes else None, bounds(block.type)[1]
-            if block.is_zone and isinstance(kind, Kind):
-                self._sum_traits(
-                    block.name, block.axes[:-1], kind, block.cells.reshape(-1, block.shape[-1]), most, False
-                )
-                if block.axes[:-1] == (self.player,):
-                    owned[kind].append(block)
-                continue
-            axes = block.axes[:1] if block.axes[:1] == (self.player,) else ()
-            cells = block.cells.reshape(self.program.players if axes else 1, -1)
-            count = cells.shape[1]
-            if isinstance(block.type, Kind) and block.type is not self.player:
-                self._sum_traits(block.name, axes, block.type, cells, count, True)
-            if count >= 3 and isinstance(block.type, Kind) and 0 < most == len(block.type.members) <= _MOST_COLUMNS:
-                self._sum(f"all {block.name}", (*axes, block.type), cells, np.eye(most, dtype=np.int64), count, True)
-            elif count >= 3 and not isinstance(block.type, Kind) and bounds(block.type)[0] >= 0:
-                self._sum(f"all {block.name}", axes, cells, np.ones((count, 1), np.int64), most * count, False)
-        for kind, zones in owned.items():
-            if len(zones) > 1:
-                cells, most = np.hstack([zone.cells for zone in zones]), bounds(zones[0].type)[1]
-                self._sum_traits(f"all {kind.name}", (self.player,), kind, cells, most, False)
-                if len(kind.members) <= _MOST_COLUMNS * 2:
-                    weights = np.tile(np.eye(len(kind.members), dtype=np.int64), (len(zones), 1))
-                    self._sum(f"all {kind.name}", (self.player, kind), cells, weights, most, False)
 
 
 def _counters_of_repeats(program: Program) -> set[Local]:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from threading import Timer
+from threading import Event, Thread
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,13 @@ class Match:
         return float(leads.sum() / (leads @ leads) ** 0.5) if leads.any() else 0.0
 
 
+def _watch(line: Line, is_over: Event, deadline: float) -> None:
+    """One game of a slow bot can take longer than the whole match may."""
+    while not is_over.wait(0.2):
+        if time.process_time() > deadline:
+            line.stop = 1
+
+
 class Arena:
     """Where players compete, one guest sits among hosts, one seat further on in each game. Where they do not, the guest
     takes all seats, and then the host plays the same deals."""
@@ -74,10 +81,8 @@ class Arena:
         lineups = [NativeBots(self.rules, self._backend, seating, compete) for seating in seatings]
         columns, line, began = np.zeros((5, 0)), Line(self._stopped), time.thread_time()
         self._lines.append(line)
-        # One game of a slow bot can take longer than the whole match may.
-        timer = Timer(4 * seconds + 5, setattr, (line, "stop", 1))
-        timer.daemon = True
-        timer.start()
+        is_over = Event()
+        Thread(target=_watch, args=(line, is_over, time.process_time() + 3 * seconds + 2), daemon=True).start()
         try:
             while (played := columns.shape[1]) < games and time.thread_time() - began < seconds:
                 count = players * (1 + played // 4 // players)
@@ -87,7 +92,7 @@ class Arena:
         except Stopped:
             pass
         finally:
-            timer.cancel()
+            is_over.set()
         return Match(*map(Sample, columns))
 
     def _play(self, lineups: list[NativeBots], first: int, count: int, line: Line) -> NDArray[np.float64]:

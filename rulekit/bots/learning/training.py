@@ -1,4 +1,4 @@
-"""From rules to a bot. Several candidates start, the better half goes on, and the winner is ranked."""
+"""From rules to a bot. Several candidates start, half of them go on, and the winner is ranked."""
 
 import os
 import time
@@ -30,7 +30,7 @@ QUICK, USUAL, DEEP = 0.15, 1.0, 4.0
 LEAST_EFFORT, MOST_EFFORT = 0.001, 1000.0
 # The whole course of one candidate at the usual effort: its work, and the processor seconds that it may take at most.
 _WORK, _SECONDS = 24e9, 36.0
-# The part of the course after which the worse half drops out, and those at which a candidate asks if it still improves.
+# The part of the course after which half drop out, and those at which a candidate asks if it still improves.
 _HEAT, _CHECKS = 0.2, (0.0125, 0.025, 0.05, 0.1, 0.2, 0.4)
 _SHARP = 0.15  # the temperature of a net that need not keep the others guessing
 _HISTORIES = 60_000  # of a game tree that the usual effort can solve
@@ -53,19 +53,30 @@ def scaled(effort: float) -> float:
 
 
 def _recipes(rules: Rules, found: Survey, effort: float) -> list[Recipe]:
-    """Seeds and settings disagree about a game, and which is right cannot be told in advance."""
+    """Which suits a game cannot be told in advance. The first explores for long, and shows its worth only late."""
     program = rules.program
     by_seat = program.players > 1 and wiring_of(rules, found.ranges).wide_rows * program.players <= _MOST_ROWS_BY_SEAT
-    recipes = [Recipe(), Recipe(entropy=0.15), Recipe(by_seat=by_seat), Recipe(guidance=0.0, near=0.8)]
-    if not program.has_secrets:
-        recipes[1::2] = Recipe(foresight=16), Recipe(foresight=16, by_seat=by_seat, guidance=0.0)
-    if not program.outcomes:
-        recipes = [replace(one, wandering=0.4) for one in recipes]
+    patient = (
+        Recipe(entropy=0.3) if found.payoffs.has_rivals or found.is_barren else Recipe(entropy=0.4, near_trace=0.2)
+    )
+    if program.has_secrets:
+        others = [Recipe(guidance=1.5), Recipe(entropy=0.15, by_seat=by_seat), Recipe(entropy=0.15, guidance=0.0)]
+    else:
+        foreseeing = Recipe(foresight=16, rate=0.0006, entropy=0.04, far_trace=0.3, guidance=0.0)
+        others = [
+            foreseeing,
+            replace(foreseeing, by_seat=by_seat, rate=0.0015, far_trace=0.7),
+            Recipe(entropy=0.15, by_seat=by_seat),
+        ]
     if found.is_barren:
-        recipes = [replace(one, curiosity=weight) for one, weight in zip(recipes, (0.1, 0.1, 0.03, 0.3), strict=True)]
         teachers = [place for place, name in enumerate(program.entries) if name.startswith("strategy ")]
-        recipes[3] = Recipe(teacher=teachers[0]) if teachers else recipes[3]
-    return recipes[:2] if effort < 0.25 else recipes * (1 + (effort >= 2))
+        patient, last = replace(patient, entropy=0.15, curiosity=0.1), Recipe(curiosity=0.3, guidance=1.5)
+        others = [Recipe(curiosity=0.1), replace(others[1], curiosity=0.03), last]
+        others[2] = Recipe(entropy=0.03, teacher=teachers[0]) if teachers else last
+    recipes = [replace(one, wandering=0.0 if program.outcomes else 0.4) for one in (patient, *others)]
+    if effort < 0.25:
+        return [replace(recipes[0], entropy=0.12), recipes[1]]
+    return recipes * (1 + (effort >= 2))
 
 
 def _policy(net: Net) -> Policy:
@@ -144,7 +155,8 @@ class _Training:
     def best(self) -> tuple[Net, int]:
         """The winner, and the games that it can afford in a match."""
         self.together([partial(self._train, one, _HEAT) for one in self.candidates])
-        finalists = self._best_first(self.candidates, 0.06)[: len(self.candidates) // 2]
+        spared = self.candidates[:1] if len(self.candidates) > 2 else []
+        finalists = [*spared, *self._best_first(self.candidates[len(spared) :], 0.06)][: len(self.candidates) // 2]
         self.together([partial(self._train, one, 1.0) for one in finalists])
         winner = self._best_first(finalists, 0.025)[0]
         net, games = winner.net(_SHARP), self.affordable(winner, 0.02)

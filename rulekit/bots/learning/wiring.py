@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulekit.bots.learning.features import Block, Features
+from rulekit.bots.learning.cells import Block
+from rulekit.bots.learning.features import Features
 from rulekit.bots.learning.traits import traits_of
 from rulekit.bots.records import Table, record, table
 from rulekit.ir.actions import Argument

@@ -4,19 +4,18 @@
  * all the seat's later choices in one sum, and the cost of a choice follows what changed, not the size of the game. */
 
 enum { LONGEST_GAME = 20000, LONGEST_RUN = 100 * LONGEST_GAME }; /* in decisions, and in steps */
-enum { MOST_TIMES = 64 };
+enum { BATCH = 256 };                                            /* the decisions between updates */
+enum { MOST_TIMES = 64 };                                        /* that a deed is counted for novelty */
 #define IMITATION 0.1f /* with foresight, the logits only learn to predict its pick */
 
 /* What Python sets before each stretch of training, and what it reads after. */
 typedef struct {
-    double rate, entropy, critic;
-    double far_trace, near_trace; /* lambda, for the values and for the advantages */
+    double rate, entropy;
     double curiosity, guidance;   /* the weights of the two hints */
+    double far_trace, near_trace; /* lambda, for the values and for the advantages */
     double wandering;             /* the share of games that open with some moves at random */
-    int64_t batch;                /* the decisions between updates */
     int64_t teacher, guide;       /* entries: a strategy to imitate, or -1; a measure of how each seat stands */
-    int64_t games, decisions, work, won, cut_off;
-    double payoff; /* summed over games, and averaged over seats */
+    int64_t games, decisions, work, won;
     volatile int64_t stop;
 } Lesson;
 
@@ -192,7 +191,7 @@ static void learn_from_game(Trainer *t, const Lesson *lesson, const float *endin
             sequel->far[seat] = value + far_trace * far, sequel->near[seat] = value + near_trace * near;
             if (seat == moment->seat) advantage = near;
             const int row = value_row(net, moment, seat);
-            const float blame = -far * unit * (float)lesson->critic / (seat == moment->seat ? 1 : players - 1);
+            const float blame = -far * unit * 0.5f / (seat == moment->seat ? 1 : players - 1);
             Narrow *gradient = (Narrow *)t->narrow.gradients + row;
             EACH(i, NARROWS) back.at[i] += net->narrow[row].at[i] * blame, gradient->at[i] += moment->narrow.at[i] * blame;
         }
@@ -201,7 +200,7 @@ static void learn_from_game(Trainer *t, const Lesson *lesson, const float *endin
         else if (moment->count) blame_options(t, moment, lesson->teacher < 0 ? advantage * unit : 1, lesson->entropy, &back);
         blame_layers(t, moment, back, later + moment->seat);
     }
-    t->scatter += (squares - count * t->scatter) / (count + 4 * lesson->batch);
+    t->scatter += (squares - count * t->scatter) / (count + 4 * BATCH);
     t->waiting += count;
 }
 
@@ -295,8 +294,7 @@ static int play_game(Trainer *t, Lesson *lesson) {
     net->has_rivals |= winners && __builtin_popcount(winners) < f->players;
     judge(net, environment, t->game, pause.status, values);
     learn_from_game(t, lesson, values, pause.turns);
-    for (int seat = 0; seat < f->players; seat++) lesson->payoff += (net->centre + net->spread * values[seat]) / f->players;
-    lesson->games++, lesson->decisions += m->moments.used, lesson->won += winners != 0, lesson->cut_off += pause.status != OVER;
+    lesson->games++, lesson->decisions += m->moments.used, lesson->won += winners != 0;
     /* In about a nanosecond of a desktop processor. */
     lesson->work += 1000 + 100 * steps + heard * f->players + m->moments.used * (6 * WIDE + net->cell_count / 2) +
                     m->changes.used * (WIDE / 2) + m->trials * (800 + net->cell_count / 2) + 30 * m->options.used + 6 * m->parts.used;
@@ -307,7 +305,7 @@ static int play_game(Trainer *t, Lesson *lesson) {
 EXPORT int rk_train(Trainer *t, Lesson *lesson, int64_t until) {
     while (lesson->work < until && !lesson->stop) {
         if (!play_game(t, lesson)) return 0;
-        if (t->waiting < lesson->batch) continue;
+        if (t->waiting < BATCH) continue;
         for (int row = 0; row < first_option_row(t->net, 0); row++) gradient_of(&t->narrow, row, NARROW);
         lesson->work += (t->wide.touched_count * WIDE + t->narrow.touched_count * NARROW) / 2;
         descend(&t->wide, lesson->rate), descend(&t->narrow, lesson->rate);
