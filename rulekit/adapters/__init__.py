@@ -5,7 +5,7 @@ from types import ModuleType
 
 
 def __getattr__(name: str) -> ModuleType:
-    # Each needs an extra, so it is imported when it is first used.
-    if name not in ("openspiel", "pettingzoo"):
+    # Some need an extra, so each is imported when it is first used.
+    if name not in ("batched", "openspiel", "pettingzoo"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return import_module(f"{__name__}.{name}")

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from rulekit.adapters.common import GameLike, as_game, is_rescaled, rewards
+from rulekit.adapters.history import History
 from rulekit.adapters.lengths import most_choices
-from rulekit.adapters.tensors import Encoder
+from rulekit.adapters.writer import Writer
 from rulekit.diagnostics.extras import needing
 from rulekit.engine.access import machine_of, rules_of
 from rulekit.engine.game import Game
@@ -70,7 +71,7 @@ def _describe(game: Game) -> tuple[Any, Any]:
         min_num_players=game.players,
         max_num_players=game.players,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=True,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification={},
@@ -99,8 +100,12 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         return self._game.start(chance="manual")
 
     @cached_property
-    def _encoder(self) -> Encoder:
-        return Encoder(rules_of(self._game))
+    def _writer(self) -> Writer:
+        return Writer(rules_of(self._game))
+
+    @cached_property
+    def _history(self) -> History:
+        return History(rules_of(self._game))
 
     def new_initial_state(self) -> "_State":
         return _State(self, self._first.copy())
@@ -115,11 +120,11 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         if params:
             raise ValueError(f"observers take no parameters, but got {params}")
         if iig_obs_type is None:
-            return _Observer(self._encoder)
+            return _Observer(self._writer, None)
         own = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if not iig_obs_type.public_info or (rules_of(self._game).program.has_secrets and not own):
             return None  # which is how OpenSpiel's own games say that they have no such observer
-        return _Observer(None if iig_obs_type.perfect_recall else self._encoder)
+        return _Observer(self._writer, self._history if iig_obs_type.perfect_recall else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self._game,)
@@ -193,19 +198,20 @@ def _deserialized(game: _Game, text: str) -> Any:
 
 
 class _Observer:
-    """What a seat sees now or, with no encoder, all that it has seen."""
+    """What a seat sees now or, with a history, all that it has seen."""
 
-    def __init__(self, encoder: Encoder | None) -> None:
-        self._encoder = encoder
-        self.tensor = np.zeros(encoder.size, np.float32) if encoder else None
-        self.dict = {"observation": self.tensor} if encoder else {}
+    def __init__(self, writer: Writer, history: History | None) -> None:
+        self._writer, self._history, size = writer, history, writer.encoder.size
+        self.tensor = np.zeros(size + (history.size if history else 0), np.float32)
+        self.dict = {"observation": self.tensor[:size]} | ({"history": self.tensor[size:]} if history else {})
 
     def set_from(self, state: _State, player: int) -> None:
-        if self._encoder and self.tensor is not None:
-            self.tensor[:] = self._encoder.encode(state._state.view(player))
+        self.dict["observation"][:] = self._writer.observe(state._state, state._state._seat(player))["observation"]
+        if self._history:
+            self.dict["history"][:] = self._history.encode(state._state, player)
 
     def string_from(self, state: _State, player: int) -> str:
-        if not self._encoder:
+        if self._history:
             return state._knowledge(player)
         view = state._state.view(player)
         return f"p{player + 1} sees at {'.'.join(map(str, pause_of(view)))}\n{view}"

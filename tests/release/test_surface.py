@@ -54,6 +54,7 @@ def python_names():
     things = {name: getattr(rulekit, name) for name in rulekit.__all__}
     things |= {"adapters.pettingzoo.env": rulekit.adapters.pettingzoo.env}
     things |= {"adapters.openspiel.load": rulekit.adapters.openspiel.load}
+    things |= {"adapters.batched.env": rulekit.adapters.batched.env}
     for name, thing in things.items():
         yield name
         if not inspect.isclass(thing):
