@@ -94,22 +94,27 @@ decks:
     cards:
       advance:
         count: 2
+        doc: Go on 3 fields.
         effect: travel(3)
       all_advance:
         count: 2
+        doc: Everyone goes on 3 fields.
         effect: |
           as each of players:
             travel(3)
       skip_self:
         count: 3
+        doc: Miss a turn.
         effect: move(adventures.in_play, me.skips, card=self, under=true)
       skip_other:
         count: 3
+        doc: Another player misses a turn.
         effect: |
           choose give(victim in others)
           move(adventures.in_play, victim.skips, card=self, under=true)
       swap:
         count: 2
+        doc: Swap places with another player.
         effect: |
           choose swap(other in others)
           let here = me.at

@@ -61,12 +61,15 @@ decks:
     cards:
       rescue_gold:
         count: 4
+        doc: You free the family, and win 5 sacks.
         effect: free_family(5)
       rescue:
         count: 4
+        doc: You free the family.
         effect: free_family(0)
       captive:
         count: 4
+        doc: The family stays captive.
         effect: say "The family stays captive."
 
 state:
