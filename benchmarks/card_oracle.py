@@ -1,8 +1,8 @@
 """Holds rulekit's cards to the independent oracle in tests/cards/, on many generated programs.
 
-    python benchmarks/card_oracle.py [--programs 10000] [--first 0] [--native-every 100]
+    python benchmarks/card_oracle.py [--programs 10000] [--first 0] [--native-every 50] [--clues]
 
-Each rules file has a seed, and up to twelve programs. Exits with 1 if any program breaks a promise of docs/cards.md.
+Each rules file has a seed, and up to sixteen programs. Exits with 1 if any program breaks a promise of docs/cards.md.
 """
 
 import argparse
@@ -23,13 +23,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--programs", type=int, default=10_000)
     parser.add_argument("--first", type=int, default=0, help="the seed of the first file")
-    parser.add_argument("--native-every", type=int, default=100, help="one file in so many runs as native code")
+    parser.add_argument("--native-every", type=int, default=50, help="one file in so many runs as native code")
+    parser.add_argument("--clues", action="store_true", help="end each program with a clue, so guesses are histories")
     arguments, totals, began = parser.parse_args(), Counter(), time.process_time()
     gc.set_threshold(50_000)
     for seed in count(arguments.first):
         if totals["programs"] >= arguments.programs:
             break
-        file, is_native = RulesFile(seed), (seed + 1) % arguments.native_every == 0
+        file, is_native = RulesFile(seed, arguments.clues), (seed + 1) % arguments.native_every == 0
         try:
             totals.update(vars(Comparison(file, "native" if is_native else "interpreter").run()))
         except AssertionError as error:

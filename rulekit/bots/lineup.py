@@ -101,6 +101,8 @@ class Lineup:
         ]
         self._native: NativeBots | None = None
         self._minds: dict[Agent, Mind] = {}
+        searches = any(policy and policy.kind == "mcts" for policy in self.policies)
+        self._is_all_in_c = all(self.policies) and not (searches and rules.program.has_clues)
         self._all_random = all(policy and policy.kind == "random" for policy in self.policies)
 
     def seated(self, index: int) -> list[str]:
@@ -154,7 +156,7 @@ class Lineup:
         """Builds all that `play` needs, and says whether it runs in C, where threads can share the work."""
         self.prepare()
         self.play(0, 0, 0, False, Line())
-        if all(self.policies) and self.rules.backend.name == "native":
+        if self._is_all_in_c and self.rules.backend.name == "native":
             return True
         if not self._all_random:
             next(self.steps(0, 0))
@@ -166,7 +168,7 @@ class Lineup:
         def on(backend: Backend) -> Totals:
             if self._all_random:
                 return backend.play_random(seed, first, count, rows)
-            if all(self.policies) and isinstance(backend, Native):
+            if self._is_all_in_c and isinstance(backend, Native):
                 return self._in_c(backend).play(seed, first, count, rows, line)
             totals = Totals.empty(self.rules.program)
             for index in range(first, first + count):

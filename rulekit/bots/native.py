@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Mapping, Sequence
-from ctypes import byref, c_double, c_int64, c_uint64, c_void_p
+from ctypes import byref, c_char_p, c_double, c_int64, c_uint64, c_void_p
 from typing import Any
 
 from rulekit.backends.machine import Totals
@@ -17,6 +17,7 @@ from rulekit.diagnostics import RulesError
 from rulekit.engine import faults
 from rulekit.engine.access import machine_of, witness_of
 from rulekit.engine.actions import Action
+from rulekit.engine.guesses import guessed_positions
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import level_payoff
 from rulekit.engine.views import secret_arrays, sees
@@ -36,7 +37,13 @@ class Stopped(Exception):
 class Line(ctypes.Structure):
     """Native code gives up soon after `stop` is set, and leaves a bot's fault here."""
 
-    _fields_ = (("stop", c_int64), ("fault_site", c_int64), ("fault_values", c_int64 * 4))
+    _fields_ = (
+        ("stop", c_int64),
+        ("fault_site", c_int64),
+        ("fault_values", c_int64 * 4),
+        ("guesses", c_char_p),
+        ("guess_count", c_int64),
+    )
 
 
 class NativeBots:
@@ -55,9 +62,12 @@ class NativeBots:
         for agent in joined.values():
             self._watch |= agent.watch
         self._memory = Memory(program)
+        # The guesses of a game with clues are made in Python, for one search at a time.
+        self.plays_batches = not (searches and program.has_clues)
         self._plan = _plan(rules, policies, rotate, _sights(program, self._memory), joined)
 
     def play(self, seed: int, first: int, count: int, rows: bool, line: Line) -> Totals:
+        assert self.plays_batches
         batch = Batch(self.rules.program, first, count, rows)
         games = c_uint64(seed), c_int64(first), c_int64(count)
         play = self._library.rk_play_lineup
@@ -71,6 +81,9 @@ class NativeBots:
         state, streams, line = state_of(decision), streams_of(decision), Line()
         machine = witness_of(state).machine if self._watch & Watch.KNOWLEDGE else machine_of(state)
         stream = c_uint64(streams[decision.seat + 1])
+        if not self.plays_batches:
+            guesses = guessed_positions(witness_of(state), decision.seat, stream.value)
+            line.guesses, line.guess_count = b"".join(guesses), len(guesses)
         arguments: list[object] = [
             byref(self._plan),
             byref(line),

@@ -10,6 +10,7 @@ from rulekit.backends.machine import Machine, row_of
 from rulekit.diagnostics import Diagnostic, RulesError
 from rulekit.engine import faults, seeds
 from rulekit.engine.actions import Action, words
+from rulekit.engine.guesses import guessed
 from rulekit.engine.narration import Narrator
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import View, build_view, knows_the_way, paused_calls
@@ -186,16 +187,15 @@ class State:
         known = all(call.knows(local, seat) for call in paused_calls(program, self._machine) for local in call.locals)
         if not known or (seat != self.player and not knows_the_way(program, self._machine, seat)):
             raise ValueError(f"seat {seat} can have no guess while another player is in the middle of a secret")
-        machine, (dealing, playing) = self._watched().machine.copy(), seeds.streams(seed, 0, 1)
-        machine.set_chance(dealing, self._origin.manual)
-        machine.call("guess", seat + 1)
+        dealing, playing = seeds.streams(seed, 0, 1)
+        machine, past = guessed(self._watched(), seat, dealing)
         # How often the others had a real choice, and what was tallied, could give their secrets away.
         for counter in range(DECISIONS, program.counters.size):
             machine.write(program.counters, counter, 0)
         machine.set_chance(playing, self._origin.manual)
         machine.restore(machine.position())
         machine.take_events()
-        origin = Origin.at(self._rules, machine, playing, self._origin.manual)
+        origin = Origin.at(self._rules, machine, playing, self._origin.manual)._replace(past=past)
         machine.set_watch(UNWATCHED)
         return State(self._rules, origin, machine)
 

@@ -9,6 +9,7 @@ from copy import copy
 from typing import NamedTuple
 
 from rulekit.backends.machine import Event, Machine
+from rulekit.engine.histories import Recollection
 from rulekit.engine.narration import Narrator
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import View, as_text, build_view, pause_of
@@ -32,6 +33,8 @@ class Origin(NamedTuple):
     snapshot: tuple[bytes, tuple[list[int], ...]] | None = None
     # For a saved game that is played on: its choices and outcomes, which end at a choice. Then the stream takes over.
     opening: tuple[int, ...] = ()
+    # For a guess that is a whole history: the choices and outcomes that led to its snapshot.
+    past: tuple[int, ...] | None = None
 
     @classmethod
     def at(cls, rules: Rules, machine: Machine, stream: int, manual: bool) -> "Origin":
@@ -68,6 +71,7 @@ class Witness:
         self.machine = origin.start(rules, EVERYTHING)
         self.turns_before = self.machine.read(rules.program.counters)[TURNS] if origin.snapshot else 0
         self.steps = 0
+        self._past, self.recollections = origin.past if origin.snapshot else (), dict[int, Recollection]()
         self.events: list[Event] = []
         # The places in `events` of the choices that had only one option.
         self.forced: set[int] = set()
@@ -79,7 +83,19 @@ class Witness:
     def copy(self) -> "Witness":
         twin = copy(self)
         twin.machine, twin.events, twin.forced = self.machine.copy(), self.events.copy(), self.forced.copy()
+        twin.recollections = {seat: one.copy() for seat, one in self.recollections.items()}
         return twin
+
+    def recollection(self, seat: int) -> Recollection | None:
+        """The histories that fit what a seat has noticed, if the game has clues and a known beginning."""
+        if self._past is None or not self.rules.program.has_clues:
+            return None
+        if seat not in self.recollections:
+            self.recollections[seat] = Recollection(self.rules, seat)
+        told = ((self.rules.program.sites[site].kind, values) for site, values in self.events)
+        answers = (values[kind == "choice"] for kind, values in told if kind in ("choice", "outcome"))
+        self.recollections[seat].follow((*self._past, *answers))
+        return self.recollections[seat]
 
     def follow(self, history: Sequence[int]) -> None:
         for answer in history[self.steps :]:

@@ -15,6 +15,8 @@ TURNS, ACTIONS, DECISIONS = range(3)
 # The kind of a site at which chance says how deep in a shuffled pile a named card lay. Games that were saved before
 # there was such a step lack it, and took the first outcome.
 DEPTH = "depth"
+# The kind of a site where the rules show, or hide again, something that they worked out from a secret.
+CLUE = "clue"
 
 
 @dataclass(eq=False)
@@ -141,6 +143,11 @@ class Program:
     marks: list[Span] = field(default_factory=list)
     # With `Options.by`: the type of the last counters, one for each seat.
     by_type: Scalar | None = None
+
+    @cached_property
+    def has_clues(self) -> bool:
+        """If so, the entry `guess` is not enough, and guesses come from `engine/histories.py`."""
+        return self.has_secrets and any(site.kind == CLUE for site in self.sites)
 
     @cached_property
     def whereabouts(self) -> dict[Kind | None, Array]:

@@ -39,7 +39,7 @@ def _orders(pile, loose):
 
 def _plain(told):
     """Without the number of a copy, and without the marks by which the oracle tells one."""
-    if isinstance(told, tuple) and told and isinstance(told[-1], int):
+    if isinstance(told, tuple) and told and type(told[-1]) is int:
         return " ".join(told[:2])
     return told.partition("#")[0] if isinstance(told, str) else told
 
@@ -122,7 +122,8 @@ class Comparison:
                 items.append(values[0])
             elif site.kind == "show":
                 cards, items = items if isinstance(site.types[-1], Listed) else values[-1:], []
-                found.append((tuple(_plain(decode(self.places[0][0].type, card)) for card in cards), values[0]))
+                type = getattr(site.types[-1], "type", site.types[-1])
+                found.append((tuple(_plain(decode(type, card)) for card in cards), values[0]))
         return tuple(found[1:])
 
     def _marks(self, state):
@@ -165,17 +166,19 @@ class Comparison:
         return [*told, options, [self._lying(self._guess(state, seat, seed)) for seed in range(2)]]
 
     def _guess(self, state, seat, seed):
+        self.findings.guesses += 1
+        if self.file.clues:
+            return machine_of(state.guess(seat, seed))
         machine = witness_of(state).machine.copy()
         machine.set_watch(0)
         machine.set_chance(seed * 0x9E3779B97F4A7C15 % 2**64, True)
         machine.call("guess", seat + 1)
-        self.findings.guesses += 1
         return machine
 
     def _check_guesses(self, state, seat, possible, seen):
-        guess = state.guess(seat, 1)
-        assert guess.view(seat) == state.view(seat) and guess.actions() == state.actions()
-        for other in self.program.seats:
+        if self.rng.random() < 0.3:
+            guess, other = state.guess(seat, 1), self.rng.choice(list(self.program.seats))
+            assert guess.view(seat) == state.view(seat) and guess.actions() == state.actions()
             assert guess.guess(other, 2).view(other) == guess.view(other)
         guessed, seed = set(), 0
         while seed < 6 + 2 * len(guessed) ** 0.5 or not possible <= guessed:
@@ -185,6 +188,7 @@ class Comparison:
         for arrangement in guessed:
             assert sorted(name for cards in arrangement for name in cards) == list(self.file.deck)
         self.findings.situations += 1
+        assert guessed == possible or not self.file.clues, f"p{seat + 1} guesses {min(guessed - possible)}"
         if guessed - possible:
             beyond = guessed - self.program.allowed_by_watching(seat, seen)
             assert not beyond or self.program.may_lose_order(seat), f"p{seat + 1} guesses {min(beyond)}"

@@ -139,7 +139,8 @@ def evenly(outcomes):
 
 def shuffle(pile, *others):
     def step(world):
-        names = []
+        names, joining = [], dict.fromkeys(zone.name for zone in others if world[zone] and zone is not pile)
+        world = world.noting(("shuffle", pile.name, *joining), None, ())
         for zone in dict.fromkeys((pile, *others)):
             names += [card.name for card in world[zone]]
             world = world.holding(zone, ())
@@ -267,6 +268,10 @@ def look(pile, depth, shown_to=None):
 
 def show(zone, seats):
     return lambda world: [(world.noting(("show",), world.names(zone), seats, quiet=True), 1)]
+
+
+def show_if_held(zone, name, seats):
+    return lambda world: [(world.noting(("show",), (name in world.names(zone),), seats, quiet=True), 1)]
 
 
 def show_last_moved(seats):

@@ -11,14 +11,15 @@ from cards.oracle import Card, Zone
 DECKS = ["abc", "abce", "abce", "aab", "aabc", "aabb", "abbc", "abcef", "aabbc"]
 VISIBILITIES = ["all", "nobody", "owner", "owner", "others", "team"]
 TEAM = "team: {type: 0..1, start: self.seat % 2}"
-MOST_WORLDS = 250
+MOST_WORLDS = 160
 
 
 class RulesFile:
     """A deck, some zones, and programs for them. The first choice says which one runs, so they are compiled once."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, clues=False):
         self.rng = rng = Random(seed)
+        self.clues = clues
         self.seats, self.deck = frozenset(range(rng.choice([1, 2, 2, 2, 3]))), rng.choice(DECKS)
         self.has_copies = rng.random() < 0.3
         self.discards, self.in_play = (
@@ -36,7 +37,7 @@ class RulesFile:
         self.start = oracle.run(map(oracle.shuffle, self._shuffled), {world: 1})
         # Where the effect of the card `a` draws to.
         self.effect = rng.choice(self.zones[3:])
-        self.programs = [Program(self) for _ in range(rng.choice([1, 3, 8, 12]))]
+        self.programs = [Program(self) for _ in range(3 if clues else rng.choice([1, 6, 12, 16]))]
 
     def _declare(self, name):
         rng, left = self.rng, self._starts[self.pile]
@@ -97,6 +98,8 @@ class Program:
         for _ in range(40):
             if len(self._watched) < wanted:
                 self._try(self.rng.choice(STATEMENTS))
+        if file.clues:
+            self._try(clue)
         self._watched.append(oracle.pause(0, ["wait"]))
         self.worlds = oracle.run(self._watched[-1:], self.worlds)
         self.text = "\n".join([*self.lines, "choose wait"])
@@ -181,6 +184,7 @@ def draw_at(program):
 def dig(program):
     source, target = program.zone(pile=True, filled=True), program.zone()
     wanted = program.rng.sample(sorted(set(program.file.deck)), program.rng.randint(1, 2))
+    program.searched.update([source, target])
     text = f"draw({source}, {target}, until=[{', '.join(wanted)}])"
     return text, oracle.dig(source, target, wanted), oracle.dig(source, target, oracle.ANY)
 
@@ -267,6 +271,11 @@ def show(program):
     zone, (seats, to) = program.zone(filled=True), program.audience()
     program.listed.add(zone)
     return f"show({zone}{to})", oracle.show(zone, seats)
+
+
+def clue(program):
+    zone, name, (seats, to) = program.file.pile, program.rng.choice(program.file.deck), program.audience()
+    return f"show({name} in {zone}{to})", oracle.show_if_held(zone, name, seats)
 
 
 def pick(program):

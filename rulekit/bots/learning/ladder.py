@@ -34,7 +34,8 @@ def rank(trained: Trained, arena: Arena, games: int, effort: float, together: To
         except RulesError:  # a fault in a strategy or in the estimate is no reason to lose the net
             return None
 
-    jobs = {} if rules.program.unguessable else {"mcts": partial(against, trained, _SEARCH, searches, 7)}
+    cannot_search = rules.program.unguessable or rules.program.has_clues
+    jobs = {} if cannot_search else {"mcts": partial(against, trained, _SEARCH, searches, 7)}
     searcher = trained.searching(_SIMULATIONS)
     if not rules.program.has_secrets:
         jobs["search"] = partial(against, trained, searcher.policy, searches, 7)

@@ -92,7 +92,8 @@ def _move(cx: Context, args: Arguments, source: Zone, target: Zone) -> Num:
         return moves.move(cx, source, target, card, under, args.span, args.number("at") if "at" in args else None)
 
     if "until" in args:
-        return _dig(cx, args["until"], source, target, under)
+        with cx.depending_on(cx.reading):
+            return _dig(cx, args["until"], source, target, under)
     if not {"count", "up_to"} & args.keys():
         moved = Num(one(), source.kind)
         return moved if under.high or moving.listening(cx, source, target) else knowledge.held_in(cx, target, moved)

@@ -9,6 +9,7 @@ from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.lower.values import Ambiguous, Item, Items, Num, Value, Visit, Void, Zone
+from rulekit.compiler.secrets import determinization
 from rulekit.compiler.secrets.secrecy import NOBODY, Level
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
@@ -91,6 +92,9 @@ def show(cx: Context, args: Arguments) -> Value:
     audience = _seats(cx, to) if to else cx.everyone
     value = shown.value
     _announce(cx, shown, audience)
+    is_followed = isinstance(value, Num | Items) and (value.reveal or value.type in layout(cx).decks)
+    if not (is_followed or isinstance(value, Zone)):
+        determinization.record_clue(cx, shown.span, shown.secrecy)
     with cx.instrument(ir.Watch.KNOWLEDGE):
         if isinstance(value, Zone):
             knowledge.of(cx, value.kind).shown(value, audience)

@@ -1,7 +1,8 @@
 """Guesses: a position that a seat cannot tell from the real one, made from its knowledge and a random stream alone.
 
 Unseen cards are dealt afresh (see `knowledge`). A hidden variable can be guessed if all that it is given is public,
-or is a secret roll or pick as it came, which is then made again. For any other secret the game is marked unguessable.
+or is a secret roll or pick as it came, which is then made again. Any other secret marks the game as one with clues,
+whose guesses are whole histories: see `engine/histories.py`.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Array, Expr, Storage, binary, table
-from rulekit.ir.program import Slots
+from rulekit.ir.program import CLUE, Slots
 from rulekit.ir.types import bounds, domain
 
 
@@ -82,9 +83,9 @@ def record_write(cx: Context, place: Place, redo: Redo | None, span: Span, secre
     copies.check_change(cx, place, span)
     if place.slots.visible == "all":
         return
-    hidden, name = _hidden(cx, place.slots), place.variable.name
+    hidden = _hidden(cx, place.slots)
     if redo and (redo.kept or cx.scope.loops > redo.loops):
-        cx.refuse_guesses(span, f"`{name}` gets a secret that another variable holds too")
+        _mark(cx, span)
     with cx.instrument(ir.Watch.KNOWLEDGE):
         cx.store(hidden.told, place.instance, knowledge.bit(redo.knower) if redo else cx.everyone)
         if redo:
@@ -92,11 +93,16 @@ def record_write(cx: Context, place: Place, redo: Redo | None, span: Span, secre
             hidden.redos.append(redo)
             cx.store(hidden.how, place.instance, len(hidden.redos))
             cx.store(hidden.knower, place.instance, redo.knower)
-    inputs = _deciding(cx) if redo else Secrecy(_deciding(cx), secrecy)
-    why = (
-        f"`{name}` is worked out from a secret; give it a secret roll or pick as it comes, and work the rest out later"
-    )
-    cx.later.append(lambda: cx.refuse_guesses(span, why) if inputs.level else None)
+    record_clue(cx, span, _deciding(cx) if redo else Secrecy(_deciding(cx), secrecy))
+
+
+def record_clue(cx: Context, span: Span, inputs: Secrecy) -> None:
+    """Something is shown or hidden that may be worked out from a secret. The bookkeeping here cannot follow that."""
+    cx.later.append(lambda: None if inputs.level is None else _mark(cx, span))
+
+
+def _mark(cx: Context, span: Span) -> None:
+    cx.site(CLUE, span)
 
 
 def record_reset(cx: Context, slots: Slots) -> None:
@@ -112,8 +118,7 @@ def record_change(cx: Context, place: Place, span: Span, secrecy: Secrecy) -> No
     copies.check_change(cx, place, span)
     if place.slots.visible != "all":
         hidden, inputs = _hidden(cx, place.slots), Secrecy(_deciding(cx), secrecy)
-        why = f"`{place.variable.name}` holds a secret and is changed bit by bit"
-        cx.later.append(lambda: cx.refuse_guesses(span, why) if inputs.level or hidden.redos else None)
+        cx.later.append(lambda: _mark(cx, span) if inputs.level or hidden.redos else None)
 
 
 def write_guess(cx: Context, player: Expr) -> None:

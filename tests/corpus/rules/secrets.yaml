@@ -79,11 +79,11 @@ steps:
   - p3 guesses: {p3.hand: "[a]", p2.hand: "[b]|[c]|[d]|[e]"}
   - p2 guesses: {p3.hand: "[a]", p2.hand: "[b]"}
 ---
-# A secret that is worked out from another cannot be guessed, and telling one is a warning.
+# A secret that is worked out from another is guessed, and telling one is a warning.
 dice: {die: 1..3}
 state: {Player: {number: {type: int, visible: owner}}}
 flow: |
-  me.number = 2 * roll(die, secretly=true)  # fault: E612 "is worked out from a secret"
+  me.number = 2 * roll(die, secretly=true)
   say "{me.number}"  # error: W701 "tells a secret"
   say "{p1.number}" to p2  # error: W701 "tells a secret"
   let known = me.number
@@ -92,19 +92,20 @@ flow: |
   choose wait
 steps:
   - chance: 1
-  - unguessable: worked out from a secret
+  - p2 guesses: {p1.number: 2}
 ---
-# One secret in several variables would be guessed apart for each.
+# One secret in several variables is the same in each.
 dice: {die: 1..3}
 state: {game: {copy: {type: 0..3, per: 1..2, visible: nobody}}}
 flow: |
   let pips = roll(die, secretly=true)
   for n in 1..2:
-    copy[n] = pips  # fault: E612 "another variable holds too"
+    copy[n] = pips
+  show(copy[1] > 1)
   choose wait
 steps:
-  - chance: 1
-  - unguessable: another variable holds too
+  - chance: 2
+  - p2 guesses: {"copy[1]": 2|3, "copy[2]": 2|3}
 ---
 # A secret local is hidden from the others.
 dice: {die: 1..3}
@@ -156,13 +157,13 @@ steps:
 dice: {die: 1..2}
 state: {Player: {mark: {type: bool, visible: owner}}}
 functions:
-  mark: me.mark = true  # fault: E612 "worked out from a secret"
+  mark: me.mark = true
 flow: |
   if roll(die, secretly=true) == 1: mark()
   as p2: choose wait
 steps:
   - chance: 1
-  - unguessable: worked out from a secret
+  - p2 guesses: {p1.mark: false|true}
 ---
 # Visible to the others, or to a team.
 players: 4

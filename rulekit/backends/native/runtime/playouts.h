@@ -25,7 +25,11 @@ static void determinize(Sampler *it, uint64_t luck) {
     copy_machine(g, it->real);
     g->watch = g->manual = 0;
     for (uint64_t i = 0; i <= PLAYERS; i++) g->streams[i] = mix(luck + (i + 1) * GAMMA);
-    if (HAS_SECRETS) {
+    if (it->line->guess_count) {
+        const int64_t pick = below(&g->streams[0], it->line->guess_count);
+        memcpy(&g->p, it->line->guesses + pick * POSITION_BYTES, POSITION_BYTES);
+        resume(g, -1);
+    } else if (HAS_SECRETS) {
         int64_t unused;
         if (call(g, (int)plan->guess, g->player, 0, &unused)) resume(g, -1);
         else g->status = FAULT, g->count = 0;

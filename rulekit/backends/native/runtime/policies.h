@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     volatile int64_t stop;
     int64_t fault_site, fault_values[4];
+    const char *guesses; /* for one search in a game with clues: the positions that it picks from */
+    int64_t guess_count;
 } Line;
 
 static int bot_fault(const Machine *g, Line *line) {
