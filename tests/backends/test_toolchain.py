@@ -5,10 +5,12 @@ import errno
 import os
 import shutil
 import sys
+from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
 
+import rulekit
 from rulekit.backends.native.build import toolchain
 from rulekit.cli.process import reader_has_gone
 from rulekit.diagnostics import notices
@@ -74,3 +76,11 @@ def test_the_shell_of_windows(monkeypatch):
     words = ["rulekit", r"games\a.yaml", "my game.yaml", "a,b", 'name="x"', "my games\\"]
     assert shell_line(words) == r'rulekit games\a.yaml "my game.yaml" "a,b" "name=""x""" "my games\\"'
     assert reader_has_gone(OSError(errno.EINVAL, "Invalid argument"))
+
+
+@pytest.mark.skipif(not find_spec("ziglang"), reason="needs the extra `cc`")
+def test_ziglang_builds_the_learned_bot(monkeypatch):
+    """It is the compiler of most designers, and lacks some built-ins of gcc."""
+    monkeypatch.setenv("CC", shell_line([sys.executable, "-m", "ziglang", "cc", "-mcpu=baseline"]))
+    game = rulekit.load("pig", params={"target": 11}, backend="native")
+    assert rulekit.simulate(game, 10, 1, bots="learned", jobs=1)["outcomes"]["error"] == 0

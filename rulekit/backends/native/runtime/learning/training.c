@@ -72,7 +72,9 @@ static void descend(Table *table, float rate) {
             Floats *square = (Floats *)(table->squares + i), root;
             *mean = *mean * 0.8f + *gradient * 0.2f + 1e-20f; /* which keeps it from the slow, tiny floats */
             *square = *square * 0.995f + *gradient * *gradient * 0.005f + 1e-6f;
-#ifdef WITH_AVX2
+#if defined(WITH_AVX2) && defined(__clang__)
+            __asm__("vsqrtps %1, %0" : "=x"(root) : "x"(*square)); /* its built-in for this differs between versions */
+#elif defined(WITH_AVX2)
             root = __builtin_ia32_sqrtps256(*square);
 #else
             EACH(lane, LANES) root[lane] = sqrtf((*square)[lane]);
