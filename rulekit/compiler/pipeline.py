@@ -57,12 +57,15 @@ def compile_model(model: Model, reporter: Reporter, options: Options | None = No
             endings.ranking(cx)
             endings.concluding(cx)
             found = entries.write_all(cx)
+            # It is long for a card game, and can hold no mistake.
+            if link or not linking.is_far_from_limits(cx):
+                found["guess"] = entries.guess(cx)
             for code in options.uncalled:
                 uncalled.check(cx, code)
             verbs.assign_numbers(cx)
             for check in cx.later:
                 check()
-            if not reporter.failed and (link or not linking.is_far_from_limits(cx)):
+            if not reporter.failed and "guess" in found:
                 program = linking.link(cx, main, found)
     except TooLarge as large:
         message = f"the rules grow to more than {MOST_STATEMENTS:,} statements here, which is the limit"

@@ -91,5 +91,5 @@ def test_the_call_graph_follows_functions_attributes_and_played_effects():
     """
     reporter = Reporter()
     model = build_model(read_document("g.yaml", reporter, files=Files.of({"g.yaml": rules_text(text)})), reporter)
-    effects = Resolved(model, BUILT_INS).effects(model.phases[0].do)
-    assert {effect.name for effect in effects} == {"play", "gold"}
+    resolved = Resolved(model, BUILT_INS)
+    assert {resolved.name_of(piece) for piece in resolved.reach(model.phases[0].do)} == {"", "coin.effect", "pay"}

@@ -14,7 +14,6 @@ from threading import Thread
 from typing import Any
 from uuid import uuid4
 
-import rulekit
 from rulekit.analysis.workers.batches import Job, Played, Workers
 from rulekit.analysis.workers.parcels import Parcel
 from rulekit.backends.native import NativeUnavailable
@@ -164,7 +163,7 @@ def _explained(error: BaseException) -> BaseException:
 @cache
 def _version() -> str:
     """The release, with a digest of the code: two checkouts of one release may play different games."""
-    digest, package = sha256(), Path(rulekit.__file__).parent
+    digest, package = sha256(), Path(__file__).parents[2]
     for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*") if path.suffix in _CODE):
         digest.update((package / name).read_bytes().replace(b"\r\n", b"\n"))
     return f"{version('rulekit-games')} ({digest.hexdigest()[:8]})"

@@ -21,7 +21,6 @@ from rulekit.model.data import Variable
 
 
 def of_game(cx: Context, variable: Variable) -> Zone:
-    cx.model.used.add(variable)
     return Zone(variable, layout(cx).slots[variable], FALSE, None)
 
 

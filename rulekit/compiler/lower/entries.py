@@ -38,10 +38,15 @@ def write_all(cx: Context) -> dict[str, ir.Function]:
         found[f"probe {number}"] = _probe(cx, number, code)
     for number, (kind, attribute) in enumerate(cx.options.readings, len(cx.options.probes)):
         found[f"probe {number}"] = _entry(cx, [(1, bounds(kind)[1])], partial(_read, cx, number, kind, attribute))
-    found["guess"] = cx.helper(
-        "guess", [player], lambda me: determinization.write_guess(cx, me) if cx.has_secrets else None
-    )
     return found
+
+
+def guess(cx: Context) -> ir.Function:
+    return cx.helper(
+        "guess",
+        [(1, cx.model.player_count)],
+        lambda me: determinization.write_guess(cx, me) if cx.has_secrets else None,
+    )
 
 
 def _entry(cx: Context, ranges: list[tuple[int, int]], write: Callable[..., None]) -> ir.Function:

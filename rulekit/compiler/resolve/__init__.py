@@ -1,4 +1,4 @@
-"""The resolver: what every name means, who calls whom, what code may do, and the type of every expression.
+"""The resolver: what every name means, who calls whom, and the type of every expression.
 
 It reads all code, also what nothing calls, and reports nothing. Whether a mistake is an error depends on whether its
 line can run under this setting, and only the lowering, which knows the range of every value, can tell that.

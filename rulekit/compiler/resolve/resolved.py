@@ -290,12 +290,3 @@ class Resolved:
             for number, code in attribute.values.items()
             if isinstance(code, Code)
         }
-
-    def effects(self, *starts: Piece | Symbol) -> set[Symbol]:
-        """The variables that some code may assign to, and the built-ins that it may call which act."""
-        return {
-            symbol
-            for piece in self.reach(*starts)
-            for name, symbol in self.references(piece)
-            if name in piece.outline.targets or (isinstance(symbol, Signature) and symbol.acts)
-        }
