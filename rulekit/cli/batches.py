@@ -1,5 +1,6 @@
-"""What `simulate`, `compare` and `sweep` share: playing many games, and losing none of the work."""
+"""What the commands that play many games share: their options, and losing none of the work."""
 
+import logging
 import os
 import signal
 import sys
@@ -8,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TextIO, TypeVar
+from typing import TYPE_CHECKING, Annotated, Generic, TextIO, TypeVar
 
 import typer
 
@@ -31,6 +32,57 @@ if TYPE_CHECKING:
     from rulekit.analysis.simulate.simulation import Run
 
 Batch = TypeVar("Batch")
+
+
+def _hush_dask(address: str | None) -> str | None:
+    """Dask logs tracebacks when a connection breaks, which the command puts into one sentence."""
+    if address:
+        logging.disable()
+    return address
+
+
+Cluster = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.", callback=_hush_dask
+    ),
+]
+By = Annotated[
+    str | None, typer.Option("--by", metavar="EXPR", help="Group the players by a value, such as `me.faction`.")
+]
+Effort = Annotated[
+    str, typer.Option("--effort", metavar="X", help="`quick`, `deep` or a number. Time grows in step with it.")
+]
+
+
+def need_native(command: str, backend: options.BackendChoice) -> None:
+    if backend == "interpreter":
+        raise Failure(NO_MEANS, f"`{command}` plays in native code only. Leave out `--backend interpreter`.")
+
+
+@contextmanager
+def reaching_cluster() -> Iterator[None]:
+    from rulekit.analysis.workers.cluster import ClusterError
+
+    try:
+        yield
+    except ClusterError as error:
+        raise Failure(NO_MEANS, str(error)) from None
+
+
+def as_far_as_it_goes(work: Callable[[], None], comfort: str) -> int:
+    """Gives the exit status of work that keeps its results if Ctrl-C or a lost cluster ends it."""
+    from rulekit.analysis.workers.cluster import ClusterError
+
+    try:
+        work()
+    except KeyboardInterrupt:
+        remark(f"Interrupted. {comfort}")
+        return INTERRUPTED
+    except ClusterError as error:
+        complain(f"{error} {comfort}")
+        return NO_MEANS
+    return 0
 
 
 @dataclass

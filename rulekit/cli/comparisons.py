@@ -33,6 +33,7 @@ def prepare(
     bots: str,
     rotate: bool,
     jobs: int | None,
+    cluster: str | None,
 ) -> "Comparison":
     from rulekit.analysis.compare.comparison import Comparison
     from rulekit.analysis.simulate.simulation import Run
@@ -42,7 +43,7 @@ def prepare(
     # The runs play at the same time. Each gets twice its share of the cores, since some are slower than others.
     jobs, seed = jobs or all_cores(), settle(seed)
     each = min(jobs, -(-2 * jobs // len(sides)))
-    runs = [Run(game, games, seed, bots, each, rotate) for _, game in sides]
+    runs = [Run(game, games, seed, bots, each, rotate, cluster) for _, game in sides]
     return Comparison(runs, [label for label, _ in sides], over)
 
 

@@ -3,7 +3,7 @@
 import warnings
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import StringIO
@@ -17,7 +17,6 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rulekit.report import palette
 from rulekit.report.board import width_of
-from rulekit.report.rates import Rate
 from rulekit.report.templating import amount, clean, percent
 
 _WIDE, _SMALL, _ROW = 4.4, 2.9, 0.27
@@ -49,6 +48,8 @@ _NUMBER = FuncFormatter(lambda value, _: f"{value:,.7g}".replace("-", "−"))
 
 # A value, and the ends of its interval if it has one.
 Estimate = tuple[float, float | None, float | None]
+# How a value is written.
+Form = Callable[[float], str]
 
 
 @dataclass
@@ -97,24 +98,66 @@ def _rows(axes: Axes, names: Sequence[str], figures: Sequence[str] = ()) -> None
         right.spines["right"].set_visible(False)
 
 
-def win_rates(rates: Sequence[Rate], usual: float | None, label: str, bars: bool) -> Chart:
-    """Each rate with its interval. A dashed line marks `usual`."""
-    chart = Chart(f"{label}: " + ", ".join(f"{rate.name} {percent(rate.value)}" for rate in rates))
-    with _drawing(chart, _WIDE, 0.62 + len(rates) * (_ROW + 0.08 * bars)) as axes:
-        _rows(axes, [rate.name for rate in rates], [percent(rate.value) for rate in rates])
-        for row, rate in enumerate(rates):
+def ranking(
+    label: str,
+    rows: Sequence[tuple[str, Estimate]],
+    form: Form,
+    usual: float | None,
+    colours: Sequence[str] = (),
+    bars: bool = False,
+) -> Chart:
+    """Each estimate with its interval, as a dot or as a bar from 0. A dashed line marks `usual`."""
+    texts = [form(value) for _, (value, _, _) in rows]
+    chart = Chart(f"{label}: " + ", ".join(f"{name} {text}" for (name, _), text in zip(rows, texts, strict=True)))
+    with _drawing(chart, _WIDE, 0.62 + len(rows) * (_ROW + 0.08 if bars else _ROW - 0.05)) as axes:
+        _rows(axes, [name for name, _ in rows], texts)
+        for row, (_, (value, low, high)) in enumerate(rows):
+            colour = colours[row] if colours else palette.strong(int(value < 0))
+            ends = [value if end is None else end for end in (low, high)]
             if bars:
-                axes.barh(row, rate.value, 0.66, color=palette.mix("#ffffff", rate.colour, 0.72))
-                axes.plot([rate.low, rate.high], [row, row], "|-", color=palette.INK, linewidth=1.2, markersize=7)
+                axes.barh(row, value, 0.66, color=palette.mix("#ffffff", colour, 0.72))
+                axes.plot(ends, [row, row], "|-", color=palette.INK, linewidth=1.2, markersize=7)
             else:
-                axes.plot([rate.low, rate.high], [row, row], color=rate.colour, linewidth=2, alpha=0.45)
-                axes.plot(rate.value, row, "o", color=rate.colour, markersize=5.5, clip_on=False)
+                axes.plot(ends, [row, row], color=colour, linewidth=2, alpha=0.45)
+                axes.plot(value, row, "o", color=colour, markersize=5, clip_on=False)
         if usual is not None:
             axes.axvline(usual, color=palette.MUTED, linestyle=(0, (3, 3)), linewidth=1)
-        low, high = axes.get_xlim()
-        axes.set_xlim(0 if bars else max(low, 0), min(max(high, 0.01), 1))
-        axes.xaxis.set(major_formatter=_PERCENT, major_locator=MaxNLocator(4, steps=[1, 2, 5, 10]))
+        if bars:
+            axes.set_xlim(0, min(max(axes.get_xlim()[1], 0.01), 1))
+        axes.xaxis.set(major_formatter=_ticks(form), major_locator=MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.set_xlabel(label)
+    return chart
+
+
+def _ticks(form: Form) -> FuncFormatter:
+    return _PERCENT if form is percent else FuncFormatter(lambda value, _: form(round(value, 9)).removesuffix(".0"))
+
+
+def course(
+    name: str, lines: Sequence[tuple[str, list[tuple[float, float]]]], form: Form, usual: float | None = None
+) -> Chart:
+    """Values by the part of the game that has been played. With `usual`, a dashed line, they are shares."""
+    told = (f"{label} from {form(points[0][1])} to {form(points[-1][1])}" for label, points in lines)
+    chart = Chart(f"{name} over a game: {', '.join(told)}")
+    with _drawing(chart, _WIDE, 2.1) as axes:
+        for number, (label, points) in enumerate(lines):
+            axes.plot(
+                *zip(*points, strict=True),
+                "os"[number % 2] + "-",
+                color=palette.strong(number),
+                markersize=3.5,
+                label=label,
+            )
+        if usual is not None:
+            axes.axhline(usual, color=palette.MUTED, linestyle=(0, (3, 3)), linewidth=1)
+            axes.set_ylim(0, 1.03)
+        axes.set_xlim(-0.02, 1.02)
+        axes.xaxis.set(major_formatter=_PERCENT, major_locator=MaxNLocator(5))
+        axes.yaxis.set(major_formatter=_ticks(form), major_locator=MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+        axes.set_xlabel("of the game played")
+        axes.grid(axis="y")
+        if len(lines) > 1:
+            axes.legend(handlelength=1.4, labelspacing=0.2)
     return chart
 
 

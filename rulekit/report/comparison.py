@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 from rulekit.analysis.compare import changes
+from rulekit.analysis.results import assumptions_of
 from rulekit.analysis.simulate.simulation import Run
-from rulekit.engine.phrases import series, spaced
+from rulekit.engine.access import rules_of
+from rulekit.engine.phrases import capital, series, spaced
 from rulekit.report import charts, rates
 from rulekit.report.charts import Chart, Estimate
 from rulekit.report.findings import Finding, length_metric
 from rulekit.report.rates import Document, Rate
-from rulekit.report.simulation import Report, assumptions
+from rulekit.report.settings import changes_between
+from rulekit.report.simulation import Report
 from rulekit.report.templating import render
 
 # A longer sweep is sampled at values that are evenly spread, its first and last included.
@@ -49,7 +52,13 @@ def comparison_page(runs: list[Run], labels: list[str], document: Document, comm
         document=document,
         labels=labels,
         changes=[_change(document, labels, run, told) for run, told in enumerate(changes.sentences_of(document), 1)],
-        overview=_overview(document, labels) if len(runs) > _MOST_SAMPLED else None,
+        overview=[Finding(*told) for told in changes.overview_of(document)]
+        if len(runs) > (2 if over else _MOST_SAMPLED)
+        else None,
+        changed=[text for text in reports[0][1].changed if not text.startswith(f"{over}=")],
+        variants=[]
+        if over
+        else [_variant(runs[0], run, label) for run, label in zip(runs[1:], labels[1:], strict=True)],
         seats=list(zip(labels, seats, strict=True)),
         seat_names=[rate.name for rate in max(seats, key=len)],
         seat_chart=_standings("Win rate by seat", labels, seats, over),
@@ -60,9 +69,21 @@ def comparison_page(runs: list[Run], labels: list[str], document: Document, comm
         length_chart=charts.spread(length, lengths) if lengths else None,
         choice_chart=charts.choices(turns) if turns else None,
         reports=reports,
-        assumptions=assumptions(runs),
+        assumptions=assumptions_of([rules_of(run.game).model for run in runs]),
         command=command,
     )
+
+
+def _variant(first: Run, run: Run, label: str) -> tuple[str, str, str]:
+    """Its label, what it says of itself, and what it changes."""
+    base, rules = rules_of(first.game), rules_of(run.game)
+    own = [
+        text
+        for text, other in ((rules.model.name, base.model.name), (rules.model.description, base.model.description))
+        if text and text != other
+    ]
+    found = changes_between(base, rules)
+    return label, ": ".join(own), f"{capital(series(found))}." if found else "Its rules are the same."
 
 
 def _change(document: Document, labels: list[str], run: int, sentences: list[str]) -> Change:
@@ -79,33 +100,6 @@ def _change(document: Document, labels: list[str], run: int, sentences: list[str
     faulty = document["runs"][run]["outcomes"]["error"]
     tone = "bad" if faulty else "notable" if any(found["significant"] for found in own) else "plain"
     return Change(labels[run], sentences, tone, rows)
-
-
-def _overview(document: Document, labels: list[str]) -> list[Finding]:
-    """For many runs, a sentence for each figure says more than a list for each run."""
-    by_metric: dict[str, list[Document]] = {}
-    for found in document["differences"]:
-        by_metric.setdefault(found["metric"], []).append(found)
-    told: list[Finding] = []
-    steady: list[str] = []
-    unclear: list[str] = []
-    for metric, own in by_metric.items():
-        title, changed = changes.title(metric), [found for found in own if found["significant"]]
-        if not changed:
-            (unclear if any(found["verdict"] == "unclear" for found in own) else steady).append(title)
-            continue
-        most = max(changed, key=lambda found: abs(found["value"]))
-        first, other = (changes.amount(most, most[key]) for key in ("first", "other"))
-        evidence = f"Most for `{labels[most['run']]}`: from {first} to {other} (95% interval {changes.interval(most)})."
-        claim = f"{changes.subject(metric)} changes in {len(changed)} of the {len(own)} other runs."
-        told.append(Finding(claim, evidence, "notable"))
-    if steady:
-        told.append(Finding("Some figures hold steady.", f"No change to speak of in {series(steady)}.", "good"))
-    if unclear:
-        told.append(Finding("Some figures need more games.", f"Too few to tell for {series(unclear)}."))
-    if faulty := [f"`{label}`" for label, one in zip(labels, document["runs"], strict=True) if one["first_error"]]:
-        told.insert(0, Finding("The rules failed in some games.", f"This happened under {series(faulty)}.", "bad"))
-    return told
 
 
 def _telling(document: Document) -> list[str]:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal
 
+from rulekit.analysis.compare.changes import Tone
+from rulekit.analysis.simulate.caveats import open_games
 from rulekit.analysis.simulate.patterns import Patterns
 from rulekit.engine.phrases import capital, counted, series
 from rulekit.report import rates
@@ -21,7 +22,7 @@ class Finding:
 
     claim: str
     evidence: str
-    tone: Literal["plain", "good", "notable", "bad"] = "plain"
+    tone: Tone = "plain"
 
 
 def findings_of(document: Document, patterns: Patterns) -> list[Finding]:
@@ -29,12 +30,12 @@ def findings_of(document: Document, patterns: Patterns) -> list[Finding]:
         _errors(document),
         _unfinished(document),
         _bots(document),
-        _seats(document),
+        _team(document) or _seats(document),
+        _groups(document),
         _payoffs(document),
         _length(document, patterns),
         _ties(document),
         _choices(document, patterns),
-        _opening(document, patterns),
     ]
     return [finding for finding in found if finding]
 
@@ -72,9 +73,15 @@ class _Contest:
     reach: float
 
 
+def _bounds(wins: float, games: int, unknown: int, tests: int) -> tuple[float, float]:
+    """They hold whoever would have won the `unknown` ones among the games."""
+    return rates.bounds(wins, games, tests)[0], rates.bounds(wins + unknown, games, tests)[1]
+
+
 def _contest(entrants: list[Rate], document: Document) -> _Contest:
+    unknown = open_games(document)
     if rates.in_teams(document):
-        spans = [rates.bounds((one.wins + one.shared) / one.seats, one.count, len(entrants)) for one in entrants]
+        spans = [_bounds((one.wins + one.shared) / one.seats, one.count, unknown, len(entrants)) for one in entrants]
         lowest, highest = min(high for _, high in spans), max(low for low, _ in spans)
         best, worst = max(one.value for one in entrants), min(one.value for one in entrants)
         return _Contest(
@@ -82,10 +89,10 @@ def _contest(entrants: list[Rate], document: Document) -> _Contest:
             [one for one, (_, high) in zip(entrants, spans, strict=True) if high < highest and one.value == worst],
             max(high for _, high in spans) - min(low for low, _ in spans),
         )
-    # Only games with one winner are counted, so ties and cut-off games make nobody look weak.
+    # Ties are left out, so that they make nobody look weak.
     tests, gaps = len(entrants) if len(entrants) > 2 else 1, []
     for one in entrants:
-        low, high = rates.bounds(one.wins, document["outcomes"]["won"], tests)
+        low, high = _bounds(one.wins, document["outcomes"]["won"] + unknown, unknown, tests)
         gaps.append((one, low / one.seats - 1 / document["players"], high / one.seats - 1 / document["players"]))
     gaps.sort(key=lambda gap: -gap[0].value)
     reach = max(max(-low, high) for _, low, high in gaps)
@@ -115,6 +122,29 @@ def _decided(document: Document) -> int:
     return int(document["outcomes"]["won"] + document["outcomes"]["shared"] * rates.in_teams(document))
 
 
+def _team(document: Document) -> Finding | None:
+    if not (team := document.get("team")):
+        return None
+    evidence = (
+        f"All players win or lose together. The 95% interval is {percent(team['low'])} to {percent(team['high'])}."
+    )
+    return Finding(f"The team wins {percent(team['value'])} of games.", evidence)
+
+
+def _groups(document: Document) -> Finding | None:
+    groups = sorted(rates.of_groups(document), key=lambda group: group.value)
+    if len(groups) < 2:
+        return None
+    worst, best, by = groups[0], groups[-1], document["groups"][0]["by"]
+    widened = NormalDist().inv_cdf(1 - 0.025 / len(groups)) / NormalDist().inv_cdf(0.975)
+    margin = widened * (best.value - best.low + worst.high - worst.value) + open_games(document) / document["games"]
+    if best.value - worst.value <= margin:
+        return Finding(f"These games show no value of `{by}` ahead of another.", "")
+    evidence = f"It has {percent(best.value)} (95% interval {_interval(best)}), "
+    evidence += f"against {percent(worst.value)} for `{worst.name}`."
+    return Finding(f"By `{by}`, `{best.name}` wins most.", evidence, "notable")
+
+
 def _seats(document: Document) -> Finding | None:
     seats = rates.of_seats(document)
     if not _decided(document) or (rates.of_bots(document) and not document["rotate"]):
@@ -137,13 +167,16 @@ def _seats(document: Document) -> Finding | None:
             else f"Each seat's share of the outright wins is within {reach} of an even share."
         )
         return Finding("The seats are evenly matched.", evidence, "good")
+    if open_games(document) > _SLIGHT * document["games"]:
+        evidence = "The games that did not finish could overturn any verdict."
+        return Finding("These games cannot tell whether the seats are even.", evidence)
     evidence = f"One of up to {reach} could have been missed. More games would narrow that."
     return Finding("These games show no advantage for any seat.", evidence)
 
 
 def _bots(document: Document) -> Finding | None:
     bots = rates.of_bots(document)
-    if not bots or not _decided(document):
+    if not bots or not _decided(document) or document.get("team"):
         return None
     contest = _contest(bots, document)
     named = contest.ahead or contest.behind
@@ -168,7 +201,8 @@ def _payoffs(document: Document) -> Finding | None:
     paid.sort(key=lambda pair: pair[1]["mean"])
     (last, least), (first, most) = paid[0], paid[-1]
     widened = NormalDist().inv_cdf(1 - 0.025 / len(paid)) / NormalDist().inv_cdf(0.975)
-    if most["mean"] - least["mean"] <= widened * (most["mean"] - most["low"] + least["high"] - least["mean"]):
+    unknown = open_games(document) / document["games"] * 2 * max(most["max"] - least["min"], least["max"] - most["min"])
+    if most["mean"] - least["mean"] <= widened * (most["mean"] - most["low"] + least["high"] - least["mean"]) + unknown:
         return None
     evidence = (
         f"Its mean payoff is {amount(most['mean'])} (95% interval {span(most['low'], most['high'])}), "
@@ -208,6 +242,8 @@ def _length(document: Document, patterns: Patterns) -> Finding | None:
 
 def _ties(document: Document) -> Finding | None:
     games, outcomes = document["games"], document["outcomes"]
+    if document.get("team"):
+        return None
     texts = {"shared": "ended in a shared win", "no_winner": "ended with no winner"}
     parts = [f"{percent(outcomes[key] / games)} of games {text}" for key, text in texts.items() if outcomes[key]]
     if not parts:
@@ -236,18 +272,3 @@ def _choices(document: Document, patterns: Patterns) -> Finding | None:
     if patterns.turns[2]:
         return Finding(f"{capital(percent(patterns.turns[2] / turns))} of turns offered a real choice.", evidence)
     return Finding(f"A game had {amount(real / patterns.games)} real choices on average.", evidence)
-
-
-def _opening(document: Document, patterns: Patterns) -> Finding | None:
-    openings, teams = rates.of_records(patterns.openings, document), rates.in_teams(document)
-    if len(openings) < 2:
-        return None
-    usual = rates.average(openings)
-    for one in openings:
-        if rates.bounds(one.wins + one.shared * teams, one.count, len(openings))[0] > usual:
-            evidence = (
-                f"Those who made it won {percent(one.value)} of {counted(one.count, 'sampled game')} (95% interval "
-                f"{_interval(one)}), against {percent(usual)} over all openings. This is a correlation."
-            )
-            return Finding(f"The opening `{one.name}` goes with winning.", evidence, "notable")
-    return None

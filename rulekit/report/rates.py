@@ -1,10 +1,9 @@
-"""Win rates of seats, bots, openings and cards, in one form for sentences, charts and tables."""
+"""Win rates of seats, bots and groups, in one form for sentences, charts and tables."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from rulekit.analysis import statistics
-from rulekit.analysis.simulate.patterns import Record
 from rulekit.report import palette
 
 Document = dict[str, Any]
@@ -28,7 +27,8 @@ class Rate:
 
 def in_teams(document: Document) -> bool:
     """Whether wins are shared so often that outright wins alone would misjudge a seat."""
-    return bool(document["players"] > 2 and 3 * document["outcomes"]["shared"] > document["outcomes"]["won"])
+    outcomes = document["outcomes"]
+    return bool(document.get("team") or (document["players"] > 2 and 3 * outcomes["shared"] > outcomes["won"]))
 
 
 def meaning(document: Document) -> str:
@@ -66,10 +66,10 @@ def of_bots(document: Document) -> list[Rate]:
     return rates if len(rates) > 1 else []
 
 
-def of_records(records: dict[str, Record], document: Document) -> list[Rate]:
-    """The highest first."""
-    rates = [_rate(name, one.count, one.wins, one.shared, in_teams(document)) for name, one in records.items()]
-    return sorted(rates, key=lambda rate: (-rate.value, -rate.count, rate.name))
+def of_groups(document: Document) -> list[Rate]:
+    """Their shares of the wins, or in teams, how often they are among the winners."""
+    key = "wins" if in_teams(document) else "share"
+    return [Rate(one["name"], one["players"], 0, 0, **one[key]) for one in document.get("groups", ())]
 
 
 def average(rates: list[Rate]) -> float:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from rulekit.analysis.simulate.patterns import Record, patterns_of
+from rulekit.analysis.results import assumptions_of
+from rulekit.analysis.simulate.caveats import what_play_shows
+from rulekit.analysis.simulate.patterns import patterns_of
 from rulekit.analysis.simulate.simulation import Run
 from rulekit.engine.access import rules_of
 from rulekit.engine.views import as_text
@@ -13,19 +15,18 @@ from rulekit.report.charts import Chart
 from rulekit.report.findings import findings_of, middle
 from rulekit.report.probes import Probes
 from rulekit.report.rates import Document, Rate
-from rulekit.report.templating import render
+from rulekit.report.settings import changed_settings
+from rulekit.report.templating import percent, render
 
-_MOST_CHARTED, _MOST_LISTED, _MOST_SPREADS = 12, 200, 18
+_MOST_SPREADS = 18
 
 
 @dataclass
 class Standing:
-    """Win rates with their chart. `more` counts those that did not fit the table."""
+    """Win rates with their chart."""
 
     rates: list[Rate]
     chart: Chart
-    charted: int
-    more: int = 0
 
 
 @dataclass
@@ -42,11 +43,14 @@ class Report:
     def __init__(self, run: Run, share: float = 1.0) -> None:
         self.model, self.document, self.patterns = rules_of(run.game).model, run.document(), patterns_of(run, share)
         self.findings = findings_of(self.document, self.patterns)
-        self.meaning = rates.meaning(self.document)
+        self.meaning, self.caveat = rates.meaning(self.document), what_play_shows(self.document)
+        self.changed = changed_settings(rules_of(run.game))
 
-    def _standing(self, found: list[Rate]) -> Standing:
+    def _standing(self, found: list[Rate], label: str = "") -> Standing:
         usual = rates.average(found) if len(found) > 1 else None
-        return Standing(found, charts.win_rates(found, usual, self.meaning, bars=True), len(found))
+        rows = [(rate.name, (rate.value, rate.low, rate.high)) for rate in found]
+        colours = [rate.colour for rate in found]
+        return Standing(found, charts.ranking(label or self.meaning, rows, percent, usual, colours, bars=True))
 
     @cached_property
     def seats(self) -> Standing:
@@ -57,27 +61,10 @@ class Report:
         found = rates.of_bots(self.document)
         return self._standing(found) if found else None
 
-    def _ranking(self, records: dict[str, Record]) -> Standing | None:
-        found = rates.of_records(records, self.document)
-        if len(found) < 2 or not any(rate.value for rate in found):
-            return None
-
-        def commonest(most: int) -> list[Rate]:
-            # Picked by use and not by win rate, since the extremes of many rare things are mostly luck.
-            kept = set(sorted(found, key=lambda rate: (-rate.count, rate.name))[:most])
-            return [rate for rate in found if rate in kept]
-
-        charted, listed = commonest(_MOST_CHARTED), commonest(_MOST_LISTED)
-        chart = charts.win_rates(charted, rates.average(found), self.meaning, bars=False)
-        return Standing(listed, chart, len(charted), len(found) - len(listed))
-
     @cached_property
-    def openings(self) -> Standing | None:
-        return self._ranking(self.patterns.openings)
-
-    @cached_property
-    def cards(self) -> Standing | None:
-        return self._ranking(self.patterns.cards)
+    def groups(self) -> Standing | None:
+        found = rates.of_groups(self.document)
+        return self._standing(found, "" if rates.in_teams(self.document) else "share of the wins") if found else None
 
     @cached_property
     def metrics(self) -> list[Metric]:
@@ -113,15 +100,8 @@ class Report:
         return [(name, as_text(value), self.model.params[name].doc) for name, value in self.document["params"].items()]
 
 
-def assumptions(runs: list[Run]) -> dict[str, list[str]]:
-    """For each reason, the components that it is given for."""
-    found: dict[str, dict[str, None]] = {}
-    for run in runs:
-        for assumption in rules_of(run.game).model.assumptions:
-            found.setdefault(assumption.why, {})[assumption.component] = None
-    return {why: list(components) for why, components in found.items()}
-
-
 def simulation_page(run: Run, command: str) -> str:
     """The page for the games that a run has played. `command` makes it again."""
-    return render("simulation.html", report=Report(run), assumptions=assumptions([run]), command=command)
+    return render(
+        "simulation.html", report=Report(run), assumptions=assumptions_of([rules_of(run.game).model]), command=command
+    )

@@ -48,8 +48,7 @@ def test_text_stays_text(visit, kind):
     labels = {
         text.strip() for one in sources for text in ElementTree.fromstring(b64decode(one.split(",")[1])).itertext()
     }
-    assert "lay $a$" in labels
-    assert any(label.startswith("lay </") and label.endswith("森") for label in labels)
+    assert "p1" in labels
     assert kind == "simulation" or "$a$ <b>" in labels
 
 
@@ -60,7 +59,6 @@ def test_a_report_leads_with_findings_and_has_every_part(visit):
         "Win rate by seat",
         "Length and other metrics",
         "Turns with a real choice",
-        "What goes with winning correlation, not cause",
         "Where play happens",
         "Settings",
         "Assumptions",
@@ -73,17 +71,14 @@ def test_a_report_leads_with_findings_and_has_every_part(visit):
     assert len(ids) == len(set(ids))
 
 
-def test_a_report_works_by_keyboard_on_a_narrow_screen(visit):
-    page = visit(hugo_report(), width=320)
-    for _ in range(8):
-        page.keyboard.press("Tab")
-        if page.evaluate("document.activeElement.tagName") == "SUMMARY":
-            break
-    table = page.get_by_role("group", name="Win rate by opening action")
-    assert not table.is_visible()
-    page.keyboard.press("Enter")
-    assert table.is_visible()
-    assert_fits(page)
+@pytest.mark.parametrize("width", [320, 700, 1280])
+def test_no_table_cuts_a_number(visit, width):
+    for text in (hugo_report(), odd_page("sweep")):
+        page = visit(text, width=width)
+        assert_fits(page)
+        assert page.evaluate(
+            "[...document.querySelectorAll('.table')].every((one) => one.scrollWidth <= one.clientWidth)"
+        )
 
 
 def test_all_of_a_drawing_lies_inside_it(visit):

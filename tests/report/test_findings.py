@@ -63,7 +63,7 @@ def test_ties_make_no_seat_look_weak():
     assert min(run.document()["outcomes"][key] for key in ("won", "shared", "no_winner", "unfinished")) > 1000
     found = claims(run)
     assert "did not finish" in found[0]
-    assert found[1] in ("The seats are evenly matched.", "These games show no advantage for any seat.")
+    assert found[1] == "These games cannot tell whether the seats are even."
     assert any("shared win" in claim and "no winner" in claim for claim in found)
 
 
@@ -101,12 +101,10 @@ def test_skill_is_credited_only_if_the_bots_changed_seats():
 
 def test_the_sample_is_the_games_of_the_run():
     run = finished(bundled("tic_tac_toe"), 3000)
-    found, document = patterns_of(run), run.document()
+    found = patterns_of(run)
     assert found.games == 3000
     assert sum(found.metrics["turns"]) == sum(found.turns) == found.heat.total() == run.totals.sums[0]
     assert found.turns == [0, found.metrics["turns"].count(9), run.totals.sums[2]]
-    assert sum(record.wins for record in found.openings.values()) == document["seats"][0]["wins"]
-    assert "The opening `mark b2` goes with winning." in claims(run)
 
 
 def test_the_broad_sample_agrees_with_watching_every_game(monkeypatch):
@@ -115,10 +113,10 @@ def test_the_broad_sample_agrees_with_watching_every_game(monkeypatch):
     monkeypatch.setattr(patterns, "_MOST_GAMES", 20)
     broad = patterns_of(run)
     assert (watched.games, broad.games) == (400, 20)
-    assert (broad.metrics, broad.openings) == (watched.metrics, watched.openings)
+    assert broad.metrics == watched.metrics
 
 
-def test_cards_choices_and_arrivals_are_counted():
+def test_choices_and_arrivals_are_counted():
     game = game_from("""
         dice: {die: [1, 1, 1, 2]}
         boards: {road: {track: 0..2}}
@@ -135,11 +133,10 @@ def test_cards_choices_and_arrivals_are_counted():
           take_turn(p2)
     """)
     found = patterns_of(finished(game, 100))
-    good, bad = found.cards["play good"], found.cards["play bad"]
-    assert (good.count, good.wins, bad.wins) == (100, 100, 0)
-    assert found.turns == [100 + bad.count, 0, 0]
-    assert found.options == {2: bad.count}
-    assert found.heat[2] == 100 + bad.count
+    bad = found.metrics["turns"].count(2)
+    assert found.turns == [100 + bad, 0, 0]
+    assert found.options == {2: bad}
+    assert found.heat[2] == 100 + bad
     assert 1 not in found.heat
 
 
@@ -153,7 +150,9 @@ def test_a_search_makes_the_sample_small():
 def test_a_long_sweep_gets_a_sentence_for_each_figure():
     rules = "params: {n: 1}\nstate: {game: {x: 0..9}}\nturn: x += 1\nend: {when: x == n}"
     text = text_of(compared([game_from(rules, n=n) for n in range(1, 7)], [f"n={n}" for n in range(1, 7)], "n"))
-    assert "turns changes in 5 of the 5 other runs. Most for n=6: from 1.00 to 6.00" in text
+    assert (
+        "turns rises in 5 of the 5 other runs. It goes from 1.00 with n=1 to 6.00 with n=6, a change of +5.00" in text
+    )
     assert "Some figures hold steady." in text
 
 

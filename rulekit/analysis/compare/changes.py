@@ -1,10 +1,11 @@
 """A comparison in plain sentences, for the terminal and the page alike."""
 
 from math import floor, log10
-from typing import Any
+from typing import Any, Literal
 
 from rulekit.engine.phrases import capital, series
 
+Tone = Literal["plain", "good", "notable", "bad"]
 _OUTCOMES = {
     "won": "games with one winner",
     "shared": "shared wins",
@@ -12,6 +13,7 @@ _OUTCOMES = {
     "unfinished": "unfinished games",
     "error": "games with a fault",
 }
+_UNFINISHED = "Some games did not finish.", "They count as a win for nobody, which by itself moves the win rates."
 
 
 def title(metric: str) -> str:
@@ -85,6 +87,8 @@ def _sentences(document: dict[str, Any], run: int) -> list[str]:
             sentences.append(f"Only `{document['labels'][side]}` has {_series(alone)}.")
     if any(document["runs"][side]["outcomes"]["error"] for side in (0, run)):
         sentences.append("Games with a fault on either side are left out of the metrics, which may bias them.")
+    if any(document["runs"][side]["outcomes"]["unfinished"] for side in (0, run)):
+        sentences.append(" ".join(_UNFINISHED))
     return sentences
 
 
@@ -92,5 +96,45 @@ def _change(found: dict[str, Any]) -> str:
     ends = f"from {amount(found, found['first'])} to {amount(found, found['other'])}"
     size = amount(found, found["value"], signed=True)
     if found["kind"] == "metric" and found["first"] > 0 and found["other"] >= 0:
-        size += f", or {found['value'] / found['first']:+.1%}"
-    return f"{subject(found['metric'])} {'rises' if found['value'] > 0 else 'falls'} {ends} ({size})."
+        size += f" ({interval(found)}), or {found['value'] / found['first']:+.1%}"
+    else:
+        size += f" ({interval(found)})"
+    return f"{subject(found['metric'])} {'rises' if found['value'] > 0 else 'falls'} {ends}, a change of {size}."
+
+
+def overview_of(document: dict[str, Any]) -> list[tuple[str, str, Tone]]:
+    """For many runs, a sentence for each figure says more than a list for each run. Each has a claim, its evidence and
+    a tone, and the figures that move most come first."""
+    labels, by_metric = document["labels"], dict[str, list[dict[str, Any]]]()
+    for found in document["differences"]:
+        by_metric.setdefault(found["metric"], []).append(found)
+    moved, steady, unclear = list[tuple[float, str, str]](), list[str](), list[str]()
+    for metric, own in by_metric.items():
+        changed = [found for found in own if found["significant"]]
+        if not changed:
+            (unclear if any(found["verdict"] == "unclear" for found in own) else steady).append(title(metric))
+            continue
+        most = max(changed, key=lambda found: abs(found["value"]))
+        ways = " and ".join(dict.fromkeys("rises" if found["value"] > 0 else "falls" for found in changed))
+        first, other = (amount(most, most[key]) for key in ("first", "other"))
+        claim = f"{subject(metric)} {ways} in {len(changed)} of the {len(own)} other runs."
+        evidence = (
+            f"It goes from {first} with `{labels[0]}` to {other} with `{labels[most['run']]}`, a change of "
+            f"{amount(most, most['value'], signed=True)} (95% interval {interval(most)})."
+        )
+        is_routine = metric in ("actions", "decisions")
+        moved.append((is_routine - abs(most["value"]) / (abs(most["first"]) + abs(most["other"])), claim, evidence))
+    told: list[tuple[str, str, Tone]] = [
+        (claim, evidence, "notable") for _, claim, evidence in sorted(moved, key=lambda one: one[0])
+    ]
+    if steady:
+        told.append(("Some figures hold steady.", f"No change to speak of in {series(steady)}.", "good"))
+    if unclear:
+        told.append(("Some figures need more games.", f"Too few to tell for {series(unclear)}.", "plain"))
+    if len({one["players"] for one in document["runs"]}) > 1:
+        told.append(("The number of players differs.", "That by itself moves the win rates.", "plain"))
+    if any(one["outcomes"]["unfinished"] for one in document["runs"]):
+        told.append((*_UNFINISHED, "bad"))
+    if faulty := [f"`{label}`" for label, one in zip(labels, document["runs"], strict=True) if one["first_error"]]:
+        told.insert(0, ("The rules failed in some games.", f"This happened under {series(faulty)}.", "bad"))
+    return told

@@ -7,9 +7,11 @@ from statistics import NormalDist
 from typing import Any
 
 from rulekit.analysis.compare.pairing import Kind, Paired, Rows, add_pairs, in_step, measures
+from rulekit.analysis.compare.rare import jackpot_of, reaches
 from rulekit.analysis.results import FORMAT
 from rulekit.analysis.simulate.simulation import Run
 from rulekit.analysis.statistics import Z, deviation, student
+from rulekit.engine.access import rules_of
 
 # The chance that a comparison calls anything changed which is not.
 RISK = 0.05
@@ -41,8 +43,9 @@ class Comparison:
         """As `compare --json` prints it."""
         known = [measures(run) for run in self.runs]
         sums = {key: paired for key, paired in self._sums.items() if not _idle(key[1], paired)}
+        jackpots = [jackpot_of(rules_of(run.game)) for run in self.runs]
         differences = [
-            {"run": run, "metric": name, **difference(known[0][name][0], paired)}
+            {"run": run, "metric": name, **difference(known[0][name][0], paired, max(jackpots[0], jackpots[run]))}
             for (run, name), paired in sums.items()
         ]
         _judge(differences, list(sums.values()))
@@ -70,8 +73,8 @@ def _idle(name: str, paired: Paired) -> bool:
     return name.startswith("outcomes.") and paired.first == paired.other and paired.first in (0, paired.count)
 
 
-def difference(kind: Kind, paired: Paired) -> dict[str, Any]:
-    """The mean difference with its 95% interval: Student's for a metric, and Bonett and Price's for a share."""
+def difference(kind: Kind, paired: Paired, jackpot: int = 0) -> dict[str, Any]:
+    """The mean difference with its 95% interval: Bonett and Price's for a share, and else Student's, or wider."""
     count, total = paired.count, paired.other - paired.first
     found: dict[str, Any] = {"kind": kind, **dict.fromkeys(("first", "other", "value", "low", "high"))}
     if count:
@@ -83,7 +86,8 @@ def difference(kind: Kind, paired: Paired) -> dict[str, Any]:
         found |= {"low": max(centre - half, -1.0), "high": min(centre + half, 1.0)}
     elif count > 1:
         half = student(count - 1) * deviation(count, total, paired.squares) / sqrt(count)
-        found |= {"low": total / count - half, "high": total / count + half}
+        down, up = reaches(paired, half, jackpot)
+        found |= {"low": total / count - down, "high": total / count + up}
     return found
 
 

@@ -20,7 +20,7 @@ Kind = Literal["metric", "share"]
 
 @dataclass(frozen=True)
 class Paired:
-    """Integer sums over pairs of games: of each side's value and its square, and of the squared difference."""
+    """Sums over pairs of games: of each side's value and its square, and of the difference's square and cube."""
 
     count: int = 0
     first: int = 0
@@ -28,22 +28,24 @@ class Paired:
     first_squares: int = 0
     other_squares: int = 0
     squares: int = 0
+    cubes: int = 0
 
     def plus(self, first: NDArray[Any], other: NDArray[Any]) -> "Paired":
         return Paired(
             self.count + len(first),
             self.first + int(first.sum()),
             self.other + int(other.sum()),
-            self.first_squares + _squares(first),
-            self.other_squares + _squares(other),
-            self.squares + _squares(other - first),
+            self.first_squares + _powers(first, 2),
+            self.other_squares + _powers(other, 2),
+            self.squares + _powers(other - first, 2),
+            self.cubes + _powers(other - first, 3),
         )
 
 
-def _squares(values: NDArray[np.int64]) -> int:
-    if int(np.abs(values).max(initial=0)) ** 2 * len(values) < 2**63:
-        return int(values @ values)
-    return sum(value * value for value in values.tolist())
+def _powers(values: NDArray[np.int64], power: int) -> int:
+    if int(np.abs(values).max(initial=0)) ** power * len(values) < 2**63:
+        return int(values @ (values if power == 2 else values * values))
+    return sum(value**power for value in values.tolist())
 
 
 def measures(run: Run, rows: Rows | None = None, first: int = 0) -> dict[str, tuple[Kind, NDArray[np.int64]]]:

@@ -1,6 +1,6 @@
 """What totals cannot tell, learnt by playing the first games of a run again and watching them.
 
-Watching is slow, so metrics and openings, which need little of it, come from a broader sample. Samples are bounded by
+Watching is slow, so metrics, which need none of it, come from a broader sample. Samples are bounded by
 counting work, not by a clock, so one seed always gives the same ones.
 """
 
@@ -11,15 +11,14 @@ from typing import Literal
 
 from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import ERROR, Event, column_count
-from rulekit.engine.access import history_of, machine_of, origin_of, rules_of
-from rulekit.engine.phrases import word
+from rulekit.engine.access import history_of, origin_of, rules_of
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.views import paused_calls
 from rulekit.ir.expressions import Array
 from rulekit.ir.program import Slots
 from rulekit.ir.statements import Status, Watch
-from rulekit.ir.types import Kind, domain
+from rulekit.ir.types import domain
 
 _MOST_GAMES, _BROAD_GAMES, _BROAD_STEPS = 5_000, 20_000, 10_000_000
 # In events watched: a few seconds of Python.
@@ -29,20 +28,6 @@ _BOARD_WORK = 150_000
 _SEARCH_STEPS, _PLAYOUT = 100, 200
 # However slow the search, a tenth of the run is played again, up to this many games.
 _SEARCHED_GAMES = 100
-
-
-@dataclass
-class Record:
-    """How the players fared who did something."""
-
-    count: int = 0
-    wins: int = 0
-    shared: int = 0
-
-    def add(self, seat: int, winners: tuple[int, ...]) -> None:
-        self.count += 1
-        self.wins += winners == (seat,)
-        self.shared += seat in winners and len(winners) > 1
 
 
 @dataclass
@@ -56,10 +41,6 @@ class Patterns:
     turns: list[int] = field(default_factory=lambda: [0, 0, 0])
     # The choices by their number of options.
     options: Counter[int] = field(default_factory=Counter)
-    # By the first real choice of a game, in the broad sample or the start of it.
-    openings: dict[str, Record] = field(default_factory=lambda: defaultdict(Record))
-    # By each thing that a player did with a card, once for each player and game.
-    cards: dict[str, Record] = field(default_factory=lambda: defaultdict(Record))
     # For each space, over the first `board_games`: the arrivals of figures, or else the changes of its own variables.
     heat: Counter[int] = field(default_factory=Counter)
     heat_of: Literal["figures", "marks"] | None = None
@@ -88,28 +69,13 @@ def patterns_of(run: Run, share: float = 1.0) -> Patterns:
 
 
 def _broaden(run: Run, games: int, found: Patterns) -> None:
-    """Plays the games unwatched for their results, and then each one only as far as its opening."""
+    """Plays the games unwatched, for their results."""
     program, lineup = rules_of(run.game).program, run.lineup
     again = Run(run.game, games, run.seed, lineup.given, None if run.cluster else run.jobs, lineup.rotate)
     rows, width = [value for batch in again.play(rows=True) for value in batch.rows], 2 + column_count(program)
     sound = [index for index in range(games) if rows[index * width] != ERROR]
     for column, name in enumerate(program.counter_names, 2):
         found.metrics[name] = [rows[index * width + column] for index in sound]
-    if not found.openings:
-        return
-    found.openings.clear()
-    left = _WORK / 10
-    for index in sound:
-        seat = None
-        for state in lineup.steps(run.seed, index):
-            left -= 1
-            if seat is not None:
-                winners = tuple(one for one in range(program.players) if rows[index * width + 1] >> one & 1)
-                found.openings[str(history_of(state)[-1])].add(seat, winners)
-                break
-            seat = state.player if len(machine_of(state).options()) > 1 else None
-        if left < 0:
-            break
 
 
 class _Watcher:
@@ -117,8 +83,6 @@ class _Watcher:
         self._rules, self._board_left = rules, _BOARD_WORK * share
         self.found, self.work = Patterns(), 0
         model, variables = rules.model, rules.program.variables
-        self._decks = {deck.kind for deck in model.decks.values()}
-        self._uses: dict[int, list[str]] = {}
         self._figures = [slots for slots in variables if slots.type is model.space and model.space not in slots.axes]
         self._marks = [] if self._figures else [slots for slots in variables if model.space in slots.axes]
         if model.boards:
@@ -133,24 +97,18 @@ class _Watcher:
         found.games += 1
         for name, value in result.metrics.items():
             found.metrics[name].append(value)
-        events, opening = self._follow(state)
-        if opening:
-            found.openings[str(self._rules.vocabulary.choices[opening[1]])].add(opening[0], result.winners)
-        answers, used = self._read(events)
-        for seat, use in used:
-            found.cards[use].add(seat, result.winners)
+        events = self._follow(state)
         self.work += len(events) + 3 * len(history_of(state)) + 20
         if found.heat_of and self._board_left > 0:
-            self._trace(answers)
+            self._trace(self._answers(events))
 
-    def _follow(self, state: State) -> tuple[list[Event], tuple[int, int] | None]:
-        """Counts turns and options. Gives the events, and the seat and action of the first real choice."""
+    def _follow(self, state: State) -> list[Event]:
+        """Counts turns and options. Gives the events."""
         program, found = self._rules.program, self.found
         machine = origin_of(state).start(self._rules, Watch.EVENTS)
         sites, flows = program.sites, self._rules.model.flow
         events: list[Event] = []
         turns: list[int] = []
-        opening = None
         for action in [*history_of(state), None]:
             fresh = machine.take_events()
             events += fresh
@@ -163,40 +121,15 @@ class _Watcher:
             # A `flow` may ask for choices between turns. It counts as a phase itself, so a turn's is a second.
             if turns and (not flows or sum(bool(call.frame.phase) for call in paused_calls(program, machine)) > 1):
                 turns[-1] = max(turns[-1], min(count, 2))
-            if count > 1 and not opening:
-                opening = machine.player - 1, int(action)
             machine.step(action)
         for most in range(3):
             found.turns[most] += turns.count(most)
-        return events, opening
+        return events
 
-    def _read(self, events: list[Event]) -> tuple[list[int], list[tuple[int, str]]]:
-        """Every choice and outcome, and what each seat did with cards."""
-        sites, answers = self._rules.program.sites, []
-        used: dict[tuple[int, str], None] = {}
-        for number, values in events:
-            site = sites[number]
-            if site.kind == "outcome":
-                answers.append(values[0])
-            elif site.kind == "choice":
-                answers.append(values[1])
-                for use in self._uses_in(values[1]):
-                    used[values[0] - 1, use] = None
-            elif site.kind == "play" and isinstance(deck := site.types[0], Kind):
-                used[values[0] - 1, f"play {word(deck, values[1])}"] = None
-        return answers, list(used)
-
-    def _uses_in(self, action: int) -> list[str]:
-        if action not in self._uses:
-            verb = self._rules.vocabulary.verb_of(action)
-            pairs = zip(verb.arguments, verb.decode(action), strict=True)
-            self._uses[action] = [
-                f"{verb.name} {word(argument.type, card)}"
-                for argument, cards in pairs
-                for card in cards
-                if card and argument.type in self._decks
-            ]
-        return self._uses[action]
+    def _answers(self, events: list[Event]) -> list[int]:
+        """Every choice and outcome."""
+        places, sites = {"outcome": 0, "choice": 1}, self._rules.program.sites
+        return [values[places[sites[site].kind]] for site, values in events if sites[site].kind in places]
 
     def _trace(self, answers: list[int]) -> None:
         """Plays with manual chance, so that the board is also seen between two rolls."""

@@ -5,20 +5,23 @@ import time
 from collections.abc import Generator
 from contextlib import closing
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
 from rulekit.analysis import statistics
 from rulekit.analysis.results import heading
+from rulekit.analysis.simulate.groups import Groups
 from rulekit.analysis.workers import cluster as clusters
 from rulekit.analysis.workers.batches import Here, Job, Played, Threads, Workers, all_cores, in_batches
 from rulekit.analysis.workers.processes import Processes
-from rulekit.backends.machine import ERROR, Totals
+from rulekit.backends.machine import ERROR, SHARED, WON, Totals
 from rulekit.bots.lineup import Bots, Lineup
 from rulekit.diagnostics import Diagnostic
 from rulekit.diagnostics.formats import as_json
 from rulekit.engine import seeds
 from rulekit.engine.access import fault_of, rules_of
 from rulekit.engine.game import Game, load
+from rulekit.engine.rules import Rules
 from rulekit.engine.state import OUTCOMES
 
 # The interpreter first plays alone for a moment, to learn whether the run is worth starting worker processes for.
@@ -45,6 +48,8 @@ class Run:
             clusters.check(cluster)
         self.cluster = cluster
         self.totals, self.by_bot = Totals.empty(rules_of(game).program), Totals.empty(rules_of(game).program)
+        by = rules_of(game).setting.by
+        self.groups = None if by is None else Groups(rules_of(game).program, by)
         self.compile_seconds = self.play_seconds = 0.0
         self._backend: str | None = None
         self._fault: tuple[int, Diagnostic] | None = None
@@ -59,10 +64,14 @@ class Run:
         in_c = self.cluster is None and self.lineup.compile()
         compiled = time.perf_counter()
         self.compile_seconds = compiled - began
-        with closing(self._batches(Job(self.lineup, self.seed, rows), in_c)) as batches:
+        with closing(self._batches(Job(self.lineup, self.seed, rows or bool(self.groups)), in_c)) as batches:
             for batch in batches:
-                # Both are replaced at once, so that Ctrl-C cannot leave a batch half counted.
-                self.totals, self.by_bot = _merged(self.totals, batch.totals), _merged(self.by_bot, batch.by_bot)
+                # All are replaced at once, so that Ctrl-C cannot leave a batch half counted.
+                self.totals, self.by_bot, self.groups = (
+                    _merged(self.totals, batch.totals),
+                    _merged(self.by_bot, batch.by_bot),
+                    self.groups and self.groups.plus(batch.totals),
+                )
                 self.play_seconds, self._backend = time.perf_counter() - compiled, batch.backend
                 yield batch.totals
 
@@ -120,6 +129,19 @@ class Run:
             standing["payoff"] = payoff
         return standings
 
+    def _team(self) -> dict[str, float] | None:
+        """How often all win, if several players always fared alike, and not merely because every game was a draw."""
+        totals, rules = self.totals, rules_of(self.game)
+        end, together, paid = rules.model.end, totals.outcomes[SHARED], rules.program.counters.size
+        alike = (
+            set(totals.shared) == {together}
+            and len(set(zip(totals.sums[paid:], totals.squares[paid:], strict=True))) < 2
+        )
+        is_team = end.payoff.sum is None if end.payoff else bool(together) and not (end.rank or end.score)
+        if self.game.players > 1 and is_team and alike and not totals.outcomes[WON]:
+            return statistics.share(together, self.played)
+        return None
+
     def document(self) -> dict[str, Any]:
         """The statistics, as `simulate --json` prints them. A game with an error counts in `outcomes` alone."""
         game, totals, names = self.game, self.totals, rules_of(self.game).program.counter_names
@@ -134,7 +156,13 @@ class Run:
             "outcomes": dict(zip(OUTCOMES, totals.outcomes, strict=True)),
             "seats": self._standings(totals),
             **({"by_bot": [{"bot": name, **standing} for name, standing in by_bot]} if self.lineup.rotate else {}),
-            "metrics": dict(zip(names, self._summaries(totals), strict=False)),
+            "team": self._team(),
+            **({"groups": self.groups.document()} if self.groups else {}),
+            "metrics": {
+                name: summary
+                for name, summary in zip(names, self._summaries(totals), strict=False)
+                if not name.endswith(".by")
+            },
             "first_error": fault and {"index": fault[0], **as_json(fault[1])},
             "run": {
                 "backend": self._backend or rules_of(game).backend.name,
@@ -152,6 +180,12 @@ def _merged(totals: Totals, more: Totals | None) -> Totals:
     return merged
 
 
+def grouped(game: Game, by: str | None) -> Game:
+    """The game with its players grouped by an expression, if there is one."""
+    rules = rules_of(game)
+    return game if by is None else Game(Rules(replace(rules.setting, by=by), rules.wanted))
+
+
 def simulate(
     game: Game | str | os.PathLike[str],
     games: int = 10_000,
@@ -161,12 +195,14 @@ def simulate(
     rotate: bool = False,
     jobs: int | None = None,
     cluster: object = None,
+    by: str | None = None,
 ) -> dict[str, Any]:
     """Plays many games, and gives their statistics as `rulekit simulate --json` prints them.
 
     A bot is a name, or a function from a `Decision` to an action. `cluster` is a Dask client or a scheduler's address.
+    `by` groups the players by an expression, such as `me.faction`.
     """
-    run = Run(game if isinstance(game, Game) else load(game), games, seed, bots, jobs, rotate, cluster)
+    run = Run(grouped(game if isinstance(game, Game) else load(game), by), games, seed, bots, jobs, rotate, cluster)
     for _ in run.play():
         pass
     return run.document()

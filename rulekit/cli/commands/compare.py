@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from rulekit.cli import comparisons, options
+from rulekit.cli import batches, comparisons, options
 from rulekit.cli.output import USAGE, Failure
 
 
@@ -16,6 +16,7 @@ def command(
     rotate: options.Rotate = False,
     backend: options.Backend = options.BackendChoice.auto,
     jobs: options.Jobs = None,
+    cluster: batches.Cluster = None,
     as_json: options.Json = False,
     csv: comparisons.Csv = None,
     html: options.Html = None,
@@ -28,7 +29,7 @@ def command(
         raise Failure(USAGE, f"`compare` takes at most {comparisons.MOST_RUNS} games. Split them up.")
     opened = [options.open_game(name, players, sets, backend) for name in names]
     comparison = comparisons.prepare(
-        list(zip(_labels(names), opened, strict=True)), None, games, seed, bots, rotate, jobs
+        list(zip(_labels(names), opened, strict=True)), None, games, seed, bots, rotate, jobs, cluster
     )
     words = ["compare", *names, *comparisons.shared_words(players, sets, bots, rotate)]
     comparisons.conduct(comparison, words, as_json, csv, html)

@@ -1,6 +1,5 @@
 """`rulekit simulate`."""
 
-import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,24 +13,12 @@ from rulekit.cli.output import (
     say_json,
     write_file,
 )
+from rulekit.engine.access import rules_of
 
 if TYPE_CHECKING:
     from rulekit.analysis.simulate.simulation import Run
 
 
-def _hush_dask(address: str | None) -> str | None:
-    """Dask logs tracebacks when a connection breaks, which the command puts into one sentence."""
-    if address:
-        logging.disable()
-    return address
-
-
-_Cluster = Annotated[
-    str | None,
-    typer.Option(
-        "--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.", callback=_hush_dask
-    ),
-]
 _Csv = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Write one row a game.", readable=False)]
 
 
@@ -43,18 +30,19 @@ def command(
     sets: options.Sets = None,
     bots: options.BotNames = "random",
     rotate: options.Rotate = False,
+    by: batches.By = None,
     backend: options.Backend = options.BackendChoice.auto,
     jobs: options.Jobs = None,
-    cluster: _Cluster = None,
+    cluster: batches.Cluster = None,
     as_json: options.Json = False,
     csv: _Csv = None,
     html: options.Html = None,
 ) -> None:
     """Play many games and print their statistics."""
     from rulekit.analysis.simulate.rows import RowWriter
-    from rulekit.analysis.simulate.simulation import Run
+    from rulekit.analysis.simulate.simulation import Run, grouped
 
-    run = Run(options.open_game(game, players, sets, backend), games, seed, bots, jobs, rotate, cluster)
+    run = Run(grouped(options.open_game(game, players, sets, backend), by), games, seed, bots, jobs, rotate, cluster)
     batches.check_paths(run, csv, html)
     totals = run.play(rows=bool(csv))
     work = batches.Work(run.game.name, games, totals, lambda: run.played, lambda file: RowWriter(run.lineup, file).add)
@@ -82,6 +70,14 @@ def _write_page(run: "Run", path: Path | None) -> None:
     elif path:
         from rulekit.report.simulation import simulation_page
 
-        more = ["-n", str(run.games), *["--rotate"] * run.lineup.rotate, "--html", path.name]
+        by = rules_of(run.game).setting.by
+        more = [
+            "-n",
+            str(run.games),
+            *["--rotate"] * run.lineup.rotate,
+            *(["--by", by] if by else []),
+            "--html",
+            path.name,
+        ]
         again = options.command_line("simulate", run.game, run.seed, run.lineup.names, *more)
         write_file(path, simulation_page(run, again))

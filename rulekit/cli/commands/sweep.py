@@ -5,16 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulekit.cli import comparisons, options
+from rulekit.analysis.values import all_values, values_in
+from rulekit.cli import batches, comparisons, options
 from rulekit.cli.output import USAGE, Failure
-from rulekit.diagnostics import did_you_mean
 from rulekit.engine.access import rules_of
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
-
-_RANGE = re.compile(r"(-?[0-9]{1,18})\s*\.\.\s*(-?[0-9]{1,18})")
-_TOO_MANY = f"a sweep takes at most {comparisons.MOST_RUNS} values. List some with commas, as in `10,20,50`."
 
 Over = Annotated[
     list[str],
@@ -37,6 +34,7 @@ def command(
     rotate: options.Rotate = False,
     backend: options.Backend = options.BackendChoice.auto,
     jobs: options.Jobs = None,
+    cluster: batches.Cluster = None,
     as_json: options.Json = False,
     csv: comparisons.Csv = None,
     html: options.Html = None,
@@ -47,11 +45,14 @@ def command(
         raise Failure(USAGE, "`--over` takes one name, as in `--over target=20,50`. Fix any others with `--set`.")
     if name in options.assignments(sets) or (name == "players" and players is not None):
         raise Failure(USAGE, f"`{name}` is both swept and fixed. Leave out one of the two.")
-    values = _listed(text) if equals else _all_values(options.open_game(game, players, sets, backend), name)
+    if equals:
+        values = values_in(text, comparisons.MOST_RUNS)
+    else:
+        values = all_values(
+            rules_of(options.open_game(game, players, sets, backend)).model, name, comparisons.MOST_RUNS
+        )
     if len(values) < 2:
         raise Failure(USAGE, f"`--over {over[0]}` has only one value. Give two or more, as in `{name}=1,2` or `1..5`.")
-    if len(values) > comparisons.MOST_RUNS:
-        raise Failure(USAGE, _TOO_MANY)
 
     def opened(value: str) -> "Game":
         if name != "players":
@@ -61,42 +62,6 @@ def command(
         return options.open_game(game, int(value), sets, backend)
 
     sides = [(f"{name}={value}", opened(value)) for value in values]
-    comparison = comparisons.prepare(sides, name, games, seed, bots, rotate, jobs)
+    comparison = comparisons.prepare(sides, name, games, seed, bots, rotate, jobs, cluster)
     words = ["sweep", game, "--over", over[0], *comparisons.shared_words(players, sets, bots, rotate)]
     comparisons.conduct(comparison, words, as_json, csv, html)
-
-
-def _listed(text: str) -> list[str]:
-    """The numbers of a range, or else what stands between commas. In a list, a range is a value, such as a track."""
-    if ends := _RANGE.fullmatch(text):
-        first, last = int(ends[1]), int(ends[2])
-        if abs(last - first) >= comparisons.MOST_RUNS:
-            raise Failure(USAGE, _TOO_MANY)
-        step = 1 if last >= first else -1
-        return list(map(str, range(first, last + step, step)))
-    values, depth = [""], 0
-    for character in text:
-        depth += (character in "([{") - (character in ")]}")
-        if character == "," and not depth:
-            values.append("")
-        else:
-            values[-1] += character
-    if not all(value.strip() for value in values):
-        raise Failure(USAGE, f"a value is missing in `{text or '--over'}`. Write them like `10,20,50` or `1..5`.")
-    return [value.strip() for value in values]
-
-
-def _all_values(game: "Game", name: str) -> list[str]:
-    """Every player count in order, or every value of a switch with its default first."""
-    from rulekit.model.settings import as_text
-
-    model = rules_of(game).model
-    if name == "players":
-        return list(map(str, model.player_counts))
-    param = model.params.get(name)
-    if not param or not param.listed:
-        hint = f"Give them, as in `--over {name}=1..5`."
-        hint = hint if param or "." in name else did_you_mean(name, [*model.params, "players"], hint)
-        raise Failure(USAGE, f"`{name}` has no list of values to sweep over. {hint}")
-    values = sorted(param.values, key=lambda value: value != game.params[name])
-    return list(map(as_text, values))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rulekit.analysis.simulate.caveats import open_games, what_play_shows
 from rulekit.cli.output import say, say_table
 from rulekit.engine.phrases import counted
 from rulekit.engine.views import as_text
@@ -49,11 +50,21 @@ def say_statistics(document: dict[str, Any]) -> None:
     say(f"{document['game']}: {counted(games, 'game')}, seed {document['seed']}")
     say(f"{setting_words(document['players'], document['params'])}\n")
     seats = [f"p{seat}" for seat in range(1, len(bots) + 1)]
-    if document["rotate"]:
+    if team := document["team"]:
+        value, ends = rate(team)
+        say(f"All players win or lose together. The team wins {value} of games (95% interval {ends}).")
+        if (paid := document["seats"][0].get("payoff")) and paid["mean"] != team["value"]:
+            say(f"Its mean payoff is {number(paid['mean'])} (95% interval {interval(paid)}).")
+        say(f"Bots: {', '.join(bots)}\n")
+    elif document["rotate"]:
         _say_standings(["Bot"], [[bot] for bot in bots], document["by_bot"])
         _say_standings(["Seat"], [[seat] for seat in seats], document["seats"])
     else:
         _say_standings(["Seat", "Bot"], list(map(list, zip(seats, bots, strict=True))), document["seats"])
+    if groups := document.get("groups"):
+        rows = ([one["name"], f"{one['players']:,}", *rate(one["wins" if team else "share"])] for one in groups)
+        say_table([groups[0]["by"], "Players", "Team wins" if team else "Share of the wins", "95% interval"], rows)
+        say()
     outcomes = [(words, count) for key, words in _OUTCOMES.items() if (count := document["outcomes"][key])]
     say_table(
         ["Outcome", "Games", "Share"], ([words, f"{count:,}", f"{count / games:.2%}"] for words, count in outcomes)
@@ -70,3 +81,6 @@ def say_statistics(document: dict[str, Any]) -> None:
     where = "native code" if run["backend"] == "native" else "the interpreter"
     jobs = counted(run["jobs"], "job")
     say(f"\nPlayed in {run['play_seconds']:.2f} s ({speed:,.0f} games a second) in {where}, with {jobs}.")
+    if open_games(document) and not team:
+        say(f"The {open_games(document) / games:.2%} of games that did not finish could have gone to any seat.")
+    say(what_play_shows(document))

@@ -1,14 +1,15 @@
 """`rulekit compare` and `rulekit sweep`."""
 
 import json
+import re
 
 import pytest
 from in_process import called
+from pages import text_of
 from support import rules_text
 
-from rulekit.cli.commands import sweep
-from rulekit.cli.options import BackendChoice
-from rulekit.cli.output import Failure
+from rulekit.analysis.values import values_in
+from rulekit.model import SettingError
 
 GAME = rules_text("""
     players: {min: 2, max: 3}
@@ -61,12 +62,24 @@ def test_a_fault_in_one_run_is_shown_and_fails(run):
 
 
 def test_values_are_listed_with_commas_or_as_a_range():
-    assert sweep._listed("1..-1") == ["1", "0", "-1"]
-    assert sweep._listed("0..10, 0..12") == ["0..10", "0..12"]
-    assert sweep._listed("max(1, 2),{a: 1, b: 2}") == ["max(1, 2)", "{a: 1, b: 2}"]
+    assert values_in("1..-1", 50) == ["1", "0", "-1"]
+    assert values_in("0..10, 0..12", 50) == ["0..10", "0..12"]
+    assert values_in("max(1, 2),{a: 1, b: 2}", 50) == ["max(1, 2)", "{a: 1, b: 2}"]
     for text in ("", "1,,2", "1..999999999999"):
-        with pytest.raises(Failure):
-            sweep._listed(text)
+        with pytest.raises(SettingError):
+            values_in(text, 50)
+
+
+def test_a_sweep_leads_with_the_answer_and_gives_each_figure_its_interval(run):
+    lines = run("sweep", "g.yaml", "--over", "target=6,12,18").stdout.splitlines()
+    assert lines[2].startswith("  - `turns` rises in 2 of the 2 other runs.")
+    assert re.search(r"^6 +\d+\.\d% \(\d+\.\d to \d+\.\d\)", "\n".join(lines), re.MULTILINE)
+
+
+def test_a_page_says_what_the_variant_is_and_what_was_set(run, tmp_path):
+    run("compare", "g.yaml", "long.yaml", "--set", "bonus=false", "--html", "page.html")
+    text = text_of((tmp_path / "page.html").read_text(encoding="utf-8"))
+    assert "params.target goes from 6 to 12" in text and "Changed settingsbonus=false" in text
 
 
 @pytest.mark.parametrize(
@@ -80,10 +93,9 @@ def test_values_are_listed_with_commas_or_as_a_range():
         (["players=2,many"], None, "not a number of players"),
     ],
 )
-def test_wrong_usage(run, tmp_path, over, sets, message):
-    with pytest.raises(Failure, match=message) as raised:
-        sweep.command(str(tmp_path / "g.yaml"), over, sets=sets, backend=BackendChoice.interpreter)
-    assert raised.value.status == 2
+def test_wrong_usage(run, over, sets, message):
+    done = run("sweep", "g.yaml", *(f"--over={one}" for one in over), *(f"--set={one}" for one in sets or ()))
+    assert done.returncode == 2 and message in done.stderr
 
 
 def test_compare_needs_two_games(run):

@@ -1,0 +1,1 @@
+"""A designer's questions, answered under the best play that can be found."""

@@ -1,0 +1,211 @@
+"""Findings on cards, options and openings. Each rests on an experiment, and none on a correlation."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from math import inf
+from statistics import median
+
+from rulekit.analysis.figures import Figure, bar_for
+from rulekit.analysis.playtest.experiment import SHARE
+from rulekit.analysis.playtest.judging import RISK, SMALL, Finding, Judge, names, percent
+from rulekit.analysis.playtest.sample import Sample
+from rulekit.analysis.playtest.study import Measure, Play, on_games
+from rulekit.analysis.playtest.subjects import Item, Subjects
+from rulekit.engine.phrases import series
+
+# An option is dead if it is taken less often than this, over at least so many offers.
+_HARDLY_EVER, _FEWEST_OFFERS = 0.01, 200
+_MOST_DECKS = 3
+
+
+def effect_of(item: Item, scale: int, sign: int = 1) -> Measure:
+    def effect(sample: Sample) -> Figure | None:
+        found = sample.effect(item, scale)
+        return -found if found and sign < 0 else found
+
+    return on_games(effect, "drawn" if item.kind == "card" else "meddled")
+
+
+def effects_of(judge: Judge, items: list[Item], scale: int) -> dict[Item, Figure]:
+    """The strongest first."""
+    found = {item: figure for item in items if (figure := judge.study.figure(effect_of(item, scale)))}
+    return dict(sorted(found.items(), key=lambda pair: -pair[1].value))
+
+
+def openings_of(judge: Judge) -> list[Item]:
+    subjects, meddled = judge.study.subjects, judge.study.best.meddled
+    numbers = range(subjects.first_opening, subjects.item_count) if meddled else ()
+    return [subjects.opening(number) for number in numbers if meddled and meddled.items["chance"][number]]
+
+
+def card_items(subjects: Subjects, best: Play) -> list[Item]:
+    """For each card, the way of getting it that is measured: choosing it from a supply, or else drawing it."""
+    chosen: dict[tuple[str | None, str | None], Item] = {}
+    for item in subjects.of_kind("card"):
+        if effect_of(item, SHARE)(best):
+            chosen[item.deck, item.card] = item
+    if best.meddled:
+        gaining = best.meddled.gains()
+        for item in reversed(subjects.of_kind("detail")):
+            if item.card and item.verb in gaining and effect_of(item, SHARE)(best):
+                chosen[item.deck, item.card] = item
+    return list(chosen.values())
+
+
+def card_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
+    items = sorted(
+        card_items(judge.study.subjects, judge.study.best), key=lambda item: (item.deck or "", item.verb or "")
+    )
+    decks = [
+        effects_of(judge, list(own), judge.scale) for _, own in groupby(items, lambda item: (item.deck, item.verb))
+    ]
+    decks = [{item: effect for item, effect in deck.items() if effect.error < inf} for deck in decks]
+    decks, bar, found = [deck for deck in decks if len(deck) > 1], bar_for(len(items), RISK), list[Finding]()
+    for deck in decks:
+        own = [finding for sign in (1, -1) if (finding := _extreme(judge, deck, sign, bar, len(decks) > 1))]
+        found += own[:1] if len(deck) == 2 else own
+        reach = max(abs(effect.value) + 2 * effect.error for effect in deck.values())
+        if (
+            not own
+            and len(deck) == sum(item.deck == next(iter(deck)).deck for item in items)
+            and reach < 0.15 * judge.spread
+        ):
+            size = judge.change(Figure(reach, 0), interval=False).removeprefix("+")
+            sound.append(f"No card of `{next(iter(deck)).deck}` moves {judge.goal} by more than {size}.")
+    yield from sorted(found, key=lambda finding: -finding.importance)[: _MOST_DECKS + 1]
+
+
+def _card(item: Item) -> str:
+    return item.label.removeprefix(f"{item.verb} ") if item.verb else item.label
+
+
+def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, name_deck: bool) -> Finding | None:
+    """The strongest card of a deck, or the weakest, with those that cannot be told from it."""
+    ranked = [(item, effect if sign > 0 else -effect) for item, effect in list(deck.items())[::sign]]
+    own = {item: effect_of(item, judge.scale, sign)(judge.study.best) for item in deck}
+    clear = [
+        (item, effect)
+        for item, effect in ranked
+        if effect.value > SMALL * judge.spread and (measured := own[item]) and measured.exceeds(0, bar)
+    ]
+    if not clear:
+        return None
+    (first, effect), rest = clear[0], [figure.value for item, figure in ranked if item is not clear[0][0]]
+    tied = [item for item, other in clear if not (effect - other).exceeds(0)]
+    usual = median(rest)
+    stands_out = len(tied) <= 2 and effect.value - usual > 4.5 * median(abs(value - usual) for value in rest)
+    stands_out &= len(rest) <= len(tied) or effect.value - usual > 1.4 * (rest[len(tied) - 1] - usual)
+    which = ("strongest", "weakest")[sign < 0]
+    where = f" of `{first.deck}`" * name_deck
+    if len(tied) == 1:
+        headline = f"`{_card(first)}` is the {which} card{where}{', by far' * stands_out}."
+    else:
+        headline = f"{names(list(map(_card, tied)), 5)} are the {which} cards{where}."
+    how = f"Choosing `{first.label}` in place of an average option" if first.verb else f"Drawing `{first.label}`"
+    detail = (
+        f"{how} changes {judge.goal} by {judge.change(deck[first])}{', against an average draw' * (not first.verb)}."
+    )
+    if after := [f"`{_card(item)}` {judge.change(deck[item], False)}" for item, _ in clear[1:4]]:
+        detail += f" Next {'is' if len(after) == 1 else 'are'} {series(after)}."
+    goal = f"`rulekit tune --over PATH=VALUES --goal {first.card}`"
+    step = (
+        f"If that is not meant, make it {('weaker or dearer', 'stronger or cheaper')[sign < 0]}: {goal} finds how much."
+    )
+    weight = 12 + judge.weight(effect.value) if stands_out else 7 + min(judge.weight(effect.value) / 3, 7)
+    checked = judge.check(effect_of(first, judge.scale, sign), bar)
+    return Finding("cards", headline, detail, weight * (1 if sign > 0 else 0.8), step * stands_out, **checked)
+
+
+def loss_of(judge: Judge, item: Item, insists: bool) -> Figure | None:
+    """How much worse one does who always takes an option, or who takes it only where there is no other."""
+    sample, usual = judge.study.singled.get((item, insists)), judge.main
+    if not sample or not sample.games:
+        return None
+    if not judge.is_team:
+        return -sample.edge(sample.guests(), judge.scale)
+    return usual.result(usual.everyone(), judge.scale) - sample.result(sample.everyone(), judge.scale)
+
+
+def option_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
+    study, main = judge.study, judge.main
+    if not study.best.meddled or study.best.kind == "random":
+        return
+    items = [item for item in study.subjects.of_kind("verb", "detail") if main.taken(item)[1]]
+    bar = bar_for(len(items), RISK)
+    dominant = [finding for item in study.favourites() if (finding := _dominant(judge, item, bar))]
+    unused = [item for item in items if (use := main.taken(item))[0] < _HARDLY_EVER and use[1] >= _FEWEST_OFFERS]
+    verbs = {item.verb for item in unused if item.kind == "verb"}
+    # A card that is never thrown away is a good one, so only one that is never gained counts.
+    gaining = study.best.meddled.gains()
+    unused = [
+        item
+        for item in unused
+        if item.kind == "verb" or (item.verb not in verbs and (not item.card or item.verb in gaining))
+    ]
+    harms = {item: effect_of(item, judge.scale, -1)(study.best) for item in unused}
+    dead = sorted((item for item, harm in harms.items() if harm and harm.exceeds(0, bar)), key=lambda item: item.kind)
+    yield from dominant
+    if dead and not dominant:
+        yield _dead(judge, dead[::-1], bar)
+    elif not dominant and not unused and not study.singled and len(items) > 1:
+        sound.append("No kind of action is nearly always taken, and none is never taken.")
+    yield from _opening(judge)
+
+
+def _dominant(judge: Judge, item: Item, bar: float) -> Finding | None:
+    """Dominant is what one can always take, and cannot do without. Pig's `roll` is not: one must stop some time."""
+    study, loss, waste = judge.study, loss_of(judge, item, insists=False), loss_of(judge, item, insists=True)
+    if not loss or not waste or loss.value < 3 * SMALL * judge.spread or not loss.exceeds(0, bar):
+        return None
+    if waste.value > 2 * SMALL * judge.spread + waste.error:
+        return None
+    taken, offers = judge.main.taken(item)
+
+    def favour(play: Play) -> Figure | None:
+        """Another trained bot must come to take it too. Random play can only show that it pays."""
+        if play is study.best:
+            return Figure(taken - 0.75, 0)
+        if play.kind == "trained":
+            return Figure(play.games.taken(item)[0] - 0.75, 0) if play.games else None
+        gain = effect_of(item, judge.scale)(play)
+        return Figure(1, 0) if gain and gain.exceeds(0) else Figure(0, 0) if gain and (-gain).exceeds(0) else None
+
+    detail = (
+        f"{judge.play} takes it {percent(taken)} of the time, and it is on offer at "
+        f"{offers / judge.main.course['decisions']:.0%} of all choices. "
+        f"Always taking it costs next to nothing, and doing without it changes {judge.goal} by {judge.change(-loss)}."
+    )
+    step = "Make it cost something, or make the other options better."
+    weight = 20 + 25 * offers / judge.main.course["decisions"] * taken**10
+    return Finding("options", f"`{item.label}` is a dominant action.", detail, weight, step, **judge.check(favour))
+
+
+def _dead(judge: Judge, dead: list[Item], bar: float) -> Finding:
+    first = dead[0]
+    (taken, offers), effect = judge.main.taken(first), judge.study.figure(effect_of(first, judge.scale))
+    assert effect
+    detail = (
+        f"{judge.play} took `{first.label}` at {percent(taken) if taken else 'none'} of {offers:,} chances. "
+        f"Taking it in place of an average option changes {judge.goal} by {judge.change(effect)}."
+    )
+    headline = f"{names([item.label for item in dead])} {'is' if len(dead) == 1 else 'are'} hardly ever worth taking."
+    checked = judge.check(effect_of(first, judge.scale, -1), bar)
+    step = "Unless it is there as a trap or a threat, make it better or leave it out."
+    return Finding("options", headline, detail, 16 if first.kind == "verb" or first.card else 9, step, **checked)
+
+
+def _opening(judge: Judge) -> Iterator[Finding]:
+    """Only where the first choice is the same in every game, since with hidden cards it is a matter of the hand."""
+    if judge.study.rules.program.has_secrets:
+        return
+    effects = effects_of(judge, openings_of(judge), judge.scale)
+    if len(effects) < 3:
+        return
+    (first, effect), (_, second), *_ = effects.items()
+    bar = bar_for(len(effects), RISK)
+    if effect.exceeds(0, bar) and (effect - second).exceeds(2 * SMALL * judge.spread):
+        detail = (
+            f"It changes {judge.goal} by {judge.change(effect)}, against an average one of {len(effects)} openings."
+        )
+        checked = judge.check(effect_of(first, judge.scale), bar)
+        yield Finding("openings", f"The best opening is `{first.label}`.", detail, 8, **checked)
