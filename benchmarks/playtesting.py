@@ -55,7 +55,7 @@ EXACT = """
       were: {for: {f: Folk}, value: count(p.folk == f for p in players)}
       took: {for: {f: Folk}, value: sum(halves(p) for p in players where p.folk == f)}
 """
-# The gaps are filled with nothing in a fair game. All cards and folks are then equal, and neither action is always best.
+# `FAIR` fills the gaps of a fair game. All cards and folks are then equal, and neither action is always best.
 CONTEST = """
     players: {players}
     limits: {{turns: 300}}
