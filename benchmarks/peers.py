@@ -47,9 +47,10 @@ def run_baseline(command, games, seed, players=4, params=None):
 
 @cache
 def _openspiel_game(name):
+    """By a key of `OPENSPIEL`, or as `pyspiel` spells it."""
     import pyspiel
 
-    return pyspiel.load_game(OPENSPIEL[name])
+    return pyspiel.load_game(OPENSPIEL.get(name, name))
 
 
 def _roll(state, rng):
@@ -90,13 +91,17 @@ def openspiel_rate(name, seconds, seed):
     import pyspiel
 
     game, rng = _openspiel_game(name), random.Random(seed)
-    playouts, played, spent = 500, 0, 0.0
+    playouts, played, spent = 4, 0, 0.0
     while spent < seconds:
         state = _roll(game.new_initial_state(), rng)
         evaluator = pyspiel.RandomRolloutEvaluator(playouts, rng.getrandbits(31))
         bot = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 0, False)
         began = time.process_time()
         bot.mcts_search(state)
-        spent += time.process_time() - began
-        played += playouts
+        taken = time.process_time() - began
+        # A short search would mostly time its own setting up.
+        if taken < seconds / 20:
+            playouts *= 2
+        else:
+            played, spent = played + playouts, spent + taken
     return played / spent

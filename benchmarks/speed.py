@@ -2,8 +2,8 @@
 
     python benchmarks/speed.py [PART...] [--seconds 0.5] [--rounds 7]
 
-The parts are same, random, interpreter, threads, memory, build, stepping and search; by default all run. The sides
-take turns, and a ratio is the median over rounds. Rates are games a CPU second on one thread, statistics included.
+By default all parts run; `--help` lists them. The sides take turns, and a ratio is the median over rounds.
+Rates are games a CPU second on one thread, statistics included.
 """
 
 import argparse
@@ -19,14 +19,32 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
+from unittest.mock import patch
 
 import agreement
 import peers
+import spellings as pairs
+from shared_games import SHARED, Shared
 
 import rulekit
+from rulekit.backends.native import Native
+from rulekit.engine.access import rules_of
 
 SHOWCASE = ("hugo", "fabulantis")
+# First drafts in `drafts/`, written from the manual with no thought of speed.
+DRAFTS = [
+    ("breakthrough", Shared("breakthrough")),
+    ("breakthrough_flat", Shared("breakthrough")),
+    ("chess", Shared("chess")),
+    ("gin_rummy", Shared("gin_rummy")),
+    ("gin_rummy_pruned", Shared("gin_rummy")),
+    ("go", Shared("go(board_size=9)")),
+    ("go", Shared("go(board_size=19)", params={"size": 19})),
+    ("kalah", Shared("mancala")),
+    ("oh_hell", Shared("oh_hell(num_tricks_fixed=10)")),
+]
 
 
 def same(arguments):
@@ -82,23 +100,49 @@ def against_baseline(name, backend, label, command, arguments):
     )
 
 
-def against_openspiel(name, arguments):
-    game = rulekit.load(name, backend="native")
+def against_openspiel(path, shared, arguments):
+    game = rulekit.load(path, shared.players, shared.params, backend="native")
     games = games_for(game, arguments.seconds)
     return race(
-        f"OpenSpiel {name}",
+        " ".join([Path(path).stem, *map(str, shared.params.values())]),
         lambda seed: our_rate(game, games, seed),
-        lambda seed: peers.openspiel_rate(name, arguments.seconds, seed),
+        lambda seed: peers.openspiel_rate(shared.openspiel, arguments.seconds, seed),
         arguments.rounds,
     )
 
 
-def random(arguments):
+def all_against_openspiel(title, games, arguments):
+    heading(title, second="OpenSpiel")
+    wanted = [(path, shared) for path, shared in games if not arguments.only or Path(path).stem in arguments.only]
+    if ratios := [against_openspiel(path, shared, arguments) for path, shared in wanted]:
+        mean = statistics.geometric_mean(ratios)
+        print(f"{f'Geometric mean of {len(ratios)}':<54}{mean:>8.2f}   {min(ratios):.2f} to {max(ratios):.2f}")
+
+
+def openspiel(arguments):
+    all_against_openspiel("Bundled games", [one for one in SHARED.items() if not one[1].in_python], arguments)
+
+
+def drafts(arguments):
+    all_against_openspiel("First drafts", [(pairs.DRAFTS / f"{name}.yaml", one) for name, one in DRAFTS], arguments)
+
+
+def spellings(arguments):
+    heading("Two spellings", "first", "second")
+    with tempfile.TemporaryDirectory() as folder:
+        for label, texts in pairs.PAIRS.items():
+            sides = []
+            for text in texts:
+                Path(folder, "game.yaml").write_text(text, encoding="utf-8")
+                game = rulekit.load(Path(folder, "game.yaml"), backend="native")
+                sides.append(partial(our_rate, game, games_for(game, arguments.seconds)))
+            race(label[:29], *sides, arguments.rounds)
+
+
+def baselines(arguments):
     heading("Random play, native")
     for name in SHOWCASE:
         against_baseline(name, "native", f"{name}.c", peers.c_program(name), arguments)
-    ratios = [against_openspiel(name, arguments) for name in peers.OPENSPIEL]
-    print(f"{'OpenSpiel, geometric mean':<54}{statistics.geometric_mean(ratios):>8.2f}")
 
 
 def interpreter(arguments):
@@ -209,6 +253,53 @@ def build(arguments):
             print(f"{label:<32}" + "".join(f"{cell:>18}" for cell in cells), flush=True)
 
 
+def many_effects(count):
+    """A deck in which each card has an effect of its own, which draws, chooses and discards."""
+    cards = "".join(
+        f"""
+      c{number}:
+        cost: {number % 6}
+        effect: |
+          draw(pack, me.hand, count={number % 2 + 1})
+          choose toss(card in me.hand) where card.cost >= {number % 5}
+          else: end turn
+          discard(me.hand, card)
+          me.score += {number + 1}"""
+        for number in range(count)
+    )
+    return f"""
+rulekit: 1
+players: 2
+decks:
+  pack:
+    refill: discards
+    cards:{cards}
+state:
+  Player: {{hand: {{hand: pack, visible: owner}}, score: int}}
+turn: play(pack)
+end: {{when: turn_count == 30, rank: me.score}}
+"""
+
+
+def effects(arguments):
+    def seconds():
+        return sum(os.times()[:4])
+
+    print(f"{'CPU seconds, empty cache':<30}{'load':>8}{'build':>8}{'cached':>8}")
+    rulekit.load("pig")
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, RULEKIT_CACHE=folder):
+        for count in (0, 100, 500, 2_000, 5_000):
+            Path(folder, "game.yaml").write_text(many_effects(count), encoding="utf-8")
+            began = seconds()
+            game = rulekit.load(Path(folder, "game.yaml") if count else "hugo", backend="native")
+            times = [began, seconds()]
+            for _ in range(2):
+                Native(rules_of(game).program).play_random(0, 0, 1)
+                times.append(seconds())
+            cells = "".join(f"{after - before:>8.2f}" for before, after in pairwise(times))
+            print(f"{f'{count:,} effects' if count else 'hugo':<30}{cells}", flush=True)
+
+
 def script(name, *arguments):
     print(f"benchmarks/{name}", flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name(name), *arguments], check=True)
@@ -222,7 +313,8 @@ def search(arguments):
     script("search.py", "speed")
 
 
-PARTS = {part.__name__: part for part in (same, random, interpreter, threads, memory, build, stepping, search)}
+_PARTS = same, openspiel, drafts, spellings, baselines, interpreter, threads, memory, build, effects, stepping, search
+PARTS = {part.__name__: part for part in _PARTS}
 
 
 def main():
@@ -230,10 +322,13 @@ def main():
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--seconds", type=float, default=0.5, help="CPU seconds for each side in each round")
     parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", nargs="+", metavar="GAME", help="for the parts openspiel and drafts")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"there is no part {min(unknown)!r}; the parts are {', '.join(PARTS)}")
-    if not find_spec("pyspiel") and {"same", "random", "stepping", "search"} & set(arguments.parts or PARTS):
+    if not find_spec("pyspiel") and {"same", "openspiel", "drafts", "stepping", "search"} & set(
+        arguments.parts or PARTS
+    ):
         parser.error('OpenSpiel is missing: run `pip install ".[openspiel]"`')
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in arguments.parts or PARTS:

@@ -159,6 +159,12 @@ CASES = {
         board(*MARK, "n += count(c.owner == me and c.index % 2 == 0 for c in field)", side=9),
         "bit_count",
     ),
+    "a running hash": (
+        board(
+            *MARK, "let h = n % 5", "for c in field:", "  h = (h * 31 + (c.x if c.owner == me else 0)) % 97", "n = h"
+        ),
+        "",
+    ),
     "neighbours": (
         board(
             *MARK,
@@ -209,6 +215,7 @@ NEEDS = {
 }
 # Others save no arithmetic, and show in the C alone.
 SHOWS = {
+    "hashes": (CASES["a running hash"][0], f"* {pow(31, 16, 97)}LL", False),
     "card picks": (cards("n += discard(pack).rank"), "nth_bit", False),
     "branches": (CASES["a branch on a die"][0], "opaque", False),
     "listed sets": (
@@ -330,7 +337,7 @@ def test_the_source_is_the_same_in_every_process():
     code = (
         "import hashlib, rulekit; from rulekit.backends.native.emit import module;"
         "programs = [rulekit.load(name)._rules.program for name in ('fabulantis', 'connect_four')];"
-        "print(hashlib.sha256(''.join(module.source(one, [], True, True) for one in programs).encode()).hexdigest())"
+        "print(hashlib.sha256(''.join(module.source(one, [], True) for one in programs).encode()).hexdigest())"
     )
     runs = [
         subprocess.check_output([sys.executable, "-c", code], env={**os.environ, "PYTHONHASHSEED": n}) for n in "12"

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from ctypes import byref, c_char_p, c_int64, c_uint64, c_void_p
 from functools import cached_property
+from pathlib import Path
 
 from rulekit.backends.machine import Backend, Machine, Totals, column_count
 from rulekit.backends.native.build.cache import library_named
@@ -15,6 +16,13 @@ from rulekit.backends.native.stepper import Stepper
 from rulekit.ir.fingerprint import fingerprint
 from rulekit.ir.program import Program
 from rulekit.ir.statements import Watch
+
+
+def loaded(path: Path) -> ctypes.CDLL:
+    try:
+        return ctypes.CDLL(str(path))
+    except OSError as error:
+        raise NativeUnavailable(f"The compiled rules cannot be loaded: {str(error).rpartition(': ')[2]}") from None
 
 
 class Native(Backend):
@@ -36,13 +44,7 @@ class Native(Backend):
     def _load(self, key: tuple[object, ...], write: Callable[[], str]) -> ctypes.CDLL:
         with self._lock:
             if key not in self._libraries:
-                path = library_named(repr((self._fingerprint, self.build, key)), write)
-                try:
-                    self._libraries[key] = ctypes.CDLL(str(path))
-                except OSError as error:
-                    raise NativeUnavailable(
-                        f"The compiled rules cannot be loaded: {str(error).rpartition(': ')[2]}"
-                    ) from None
+                self._libraries[key] = loaded(library_named(repr((self._fingerprint, self.build, key)), write))
             return self._libraries[key]
 
     def _source(self, stepping: bool) -> str:

@@ -13,20 +13,21 @@ from rulekit.ir.expressions import FALSE, Operand, binary
 MOST_STEPS = 1_000_000
 # A loop or call that is sure to take fewer steps than this is counted by the loop around it.
 _UNCOUNTED = 256
-# A counted loop that is sure to take fewer than this is charged for all its rounds at once, before it starts. The
+# A counted loop whose charge is less than this is charged for all its rounds at once, before it starts. The
 # second limit is for one that may be left early, and so is charged too much.
 _CHARGED_AT_ONCE, _CHARGED_IF_LEFT_EARLY = 32_768, 2_048
 # Code that is counted so takes at most this many times the steps that it is charged.
 _SLACK = 16
 # A condition of an option that may take so many steps is tested only where random play needs it: see `ir.lots`.
-_COSTLY = inf
+_COSTLY = 1_000
 
 
-def _is_charged_at_once(loop: ir.For, most_steps: int) -> bool:
-    if not _UNCOUNTED < most_steps <= _CHARGED_AT_ONCE:
+def _is_charged_at_once(loop: ir.For, cost: "_Cost") -> bool:
+    rounds = loop.stop.high - loop.start.low
+    if rounds * (cost.most + 1) <= _UNCOUNTED or rounds * cost.charge > _CHARGED_AT_ONCE:
         return False
     exits = (found for found in walk.statements(loop.body) if isinstance(found, ir.Break | ir.Return))
-    return most_steps <= _CHARGED_IF_LEFT_EARLY or not any(exits)
+    return rounds * cost.charge <= _CHARGED_IF_LEFT_EARLY or not any(exits)
 
 
 class _Cost(NamedTuple):
@@ -116,7 +117,7 @@ class StepCounter:
     def _loop(self, loop: ir.For | ir.Loop, before: ir.Block) -> tuple[ir.Statement, _Cost]:
         body, cost = self._block(loop.body)
         most = loop.stop.high - loop.start.low if isinstance(loop, ir.For) else loop.most
-        if isinstance(loop, ir.For) and _is_charged_at_once(loop, (most or 0) * (cost.most + 1)):
+        if isinstance(loop, ir.For) and _is_charged_at_once(loop, cost):
             before += self._tick(binary("max", loop.stop - loop.start, 0) * cost.charge, loop)
             most = 0
         elif most is None or (most > 1 and most * (cost.most + 1) > _UNCOUNTED):

@@ -7,9 +7,12 @@ its frame and jumps back to where it was. A fast function never pauses: it picks
 from collections.abc import Iterable
 from typing import assert_never
 
-from rulekit.backends.native.emit import sets
+from rulekit.backends.memory import width
+from rulekit.backends.native.emit import rows
 from rulekit.backends.native.emit.symbols import Names, c_type
 from rulekit.backends.native.optimiser import bits
+from rulekit.backends.native.optimiser.scope import place_of
+from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
 from rulekit.ir.expressions import Array, Binary, Const, Expr, Load, Local, Select, Storage, Within, bare, table
@@ -18,7 +21,7 @@ from rulekit.ir.program import Frame
 _SIGNS = {"and": "&", "or": "|"}
 _CALLED = {"min": "least", "max": "most", "lot": "lot"} | {name: name for name in bits.NAMES}
 _MOST_UNROLLED = 16
-_MOST_FACES = 4096
+_MOST_FACES = 16_384
 
 
 class FunctionWriter:
@@ -28,6 +31,7 @@ class FunctionWriter:
         self.locals: dict[Local | Array, str] = {local: f"v{n}" for n, local in enumerate(function.parameters)}
         self.out: list[str] = []
         self.resumes: list[str] = []
+        self.place = function.span
         self.labels: dict[Local, str] = {}
 
     def head(self) -> str:
@@ -37,6 +41,8 @@ class FunctionWriter:
         return f"{kind} int64_t {self.names.function(self.function, self.stepping)}(Machine *g{parameters})"
 
     def definition(self) -> str:
+        if self.names.labels is not None:
+            self.note_place(self.place)
         self.block(self.body)
         own = list(self.locals.items())[len(self.function.parameters) :]
         numbers = "".join(f", {name} = 0" for local, name in own if isinstance(local, Local))
@@ -108,21 +114,38 @@ class FunctionWriter:
     def scan(self, scan: Binary) -> str:
         assert isinstance(scan.left, Load)
         array, first = scan.left.array, self.name(scan.left.array)
-        start, width = self.bounded(self.expr(scan.left.index), 0, array.size - 1), scan.high.bit_length()
-        if array in self.names.sets and sets.array_of(scan):
-            return self.names.sets[array].scan(start, self.expr(scan.right), width)
+        start, entries = self.bounded(self.expr(scan.left.index), 0, array.size - 1), scan.high.bit_length()
+        if array in self.names.sets and self.names.sets[array].answers(scan):
+            return self.names.sets[array].scan(start, self.expr(scan.right), entries)
         self.names.scanned.add(array)
         if array.storage not in (Storage.TABLE, Storage.LOCAL):
             # From the machine as a whole, since the scan may run on into the next array.
             first = f"(int8_t *)g + offsetof(Machine, {first.removeprefix('g->')})"
-        return f"{scan.op}({first} + {start}, {self.expr(scan.right)}, {width})"
+        return f"{scan.op}({first} + {start}, {self.expr(scan.right)}, {entries})"
 
     def values(self, values: Iterable[Expr]) -> str:
         return "".join(f", {self.expr(value)}" for value in values)
 
     def block(self, block: ir.Block) -> None:
         for statement in block:
-            self.statement(statement)
+            if self.names.labels is None:
+                self.statement(statement)
+            else:
+                self.timed(statement, self.names.labels)
+
+    def timed(self, statement: ir.Statement, labels: dict[Local, Span]) -> None:
+        """Keeps `rk_place` at the innermost loop, choice or function of the rules."""
+        own = labels.get(statement.label) if isinstance(statement, ir.Labelled) else place_of(self.program, statement)
+        outer = self.place
+        if own:
+            self.note_place(own)
+        self.statement(statement)
+        if own or isinstance(statement, (ir.Call, ir.Labelled)):
+            self.note_place(outer)
+
+    def note_place(self, span: Span) -> None:
+        self.place = span
+        self.out.append(f"rk_place = {self.names.places.setdefault(span, len(self.names.places))};")
 
     def braces(self, head: str, block: ir.Block) -> None:
         self.out.append(head + " {")
@@ -148,6 +171,8 @@ class FunctionWriter:
                     self.braces("else", statement.otherwise)
             case ir.Instrumentation():
                 self.braces(f"if (UNLIKELY(g->watch & {int(statement.watch)}))", statement.body)
+            case ir.For() if row := rows.row_of(statement):
+                self.row(row, statement.stop)
             case ir.For():
                 counter = self.name(statement.counter)
                 if not self.stepping and _is_short(statement):
@@ -196,6 +221,18 @@ class FunctionWriter:
                 raise AssertionError("the optimiser writes its appends out")
             case _:
                 assert_never(statement)
+
+    def row(self, row: rows.Row, count: Expr) -> None:
+        array, target = row.store.array, self.name(row.store.array)
+        size = f"{self.bounded(self.expr(count), 0, array.size)} * sizeof {target}[0]"
+        # A size that the C compiler cannot see makes it call the library.
+        size = size if isinstance(count, Const) and count.value * width(array) <= 64 else f"opaque({size}, 0)"
+        if isinstance(row.source, Load):
+            self.out.append(f"memcpy({target}, {self.name(row.source.array)}, {size});")
+        else:
+            self.out.append(f"memset({target}, 0, {size});")
+        if array in self.names.sets:
+            self.out += self.names.sets[array].working_out(target)
 
     def call(self, call: ir.Call) -> None:
         arguments, callee = self.values(call.arguments), self.names.function(call.function, self.stepping)

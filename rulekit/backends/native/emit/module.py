@@ -14,6 +14,7 @@ from rulekit.backends.native.emit import sets
 from rulekit.backends.native.emit.functions import FunctionWriter
 from rulekit.backends.native.emit.symbols import Names, c_type
 from rulekit.backends.native.optimiser import Optimiser
+from rulekit.diagnostics import Span
 from rulekit.ir import lots, walk
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Array, Storage
@@ -43,12 +44,24 @@ class Build(NamedTuple):
 USUAL = Build()
 
 
-@headroom
 def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool = True, build: Build = USUAL) -> str:
     """The rules, with some files of `runtime/`. Without `stepping`, they can only play whole games at random."""
+    return _written(program, parts, stepping, build, timed=False)[0]
+
+
+def timed_source(program: Program, parts: Sequence[str]) -> tuple[str, list[Span]]:
+    """Rules for random games that keep a number in `rk_place` as they run, and the place that each stands for."""
+    return _written(program, parts, False, USUAL, timed=True)
+
+
+@headroom
+def _written(
+    program: Program, parts: Sequence[str], stepping: bool, build: Build, timed: bool
+) -> tuple[str, list[Span]]:
     memory = Memory(program)
-    optimiser = Optimiser(program, not stepping, frozenset(build.left_out))
+    optimiser = Optimiser(program, not stepping, frozenset(build.left_out), timed)
     names = Names(program, memory, cold=optimiser.cold, listings=optimiser.listings, checked=build.checked)
+    names.labels = optimiser.whole.places
     functions = walk.reachable([program.main, *program.entries.values()]) if stepping else []
     # Stepping functions call the fast ones too, so there each would be compiled several times over.
     names.fast, names.inlined = set(optimiser.bodies), set() if stepping else optimiser.inlined
@@ -63,6 +76,7 @@ def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool = 
     lines = [
         _opening(header),
         *[_runtime("claims.h")] * build.checked,
+        *["EXPORT volatile int rk_place = -1;"] * timed,
         *(
             f"static const {names.declaration(array, name)} = {_numbers(array.values)};"
             for array, name in names.tables.items()
@@ -75,7 +89,7 @@ def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool = 
     if stepping:
         lines.append(f"EXPORT const char *const rk_header = {json.dumps(header)};")
         lines += [*_entries(program, names), _runtime("linked.h"), _runtime("machine.h")]
-    return "\n".join([*lines, *map(_runtime, parts)])
+    return "\n".join([*lines, *map(_runtime, parts)]), list(names.places)
 
 
 def parts_source(header: str, parts: Sequence[str], fast: bool) -> str:

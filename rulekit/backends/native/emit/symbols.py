@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 
 from rulekit.backends.memory import Memory, width
 from rulekit.backends.native.emit.sets import Sets
+from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import Array, Storage
+from rulekit.ir.expressions import Array, Local, Storage
 from rulekit.ir.program import Program
 
 
@@ -28,6 +29,9 @@ class Names:
     cold: set[ir.Function] = field(default_factory=set)
     # Whether the code checks every range that the IR claims.
     checked: bool = False
+    # In a build that is to be timed: the places of labelled blocks, and all places by the numbers that the code notes.
+    labels: dict[Local, Span] | None = None
+    places: dict[Span, int] = field(default_factory=dict)
     # The arrays that are also kept as bit sets.
     sets: dict[Array, Sets] = field(default_factory=dict)
     # Optimised listings, for choices of stepping functions on a machine that watches nothing.

@@ -60,7 +60,7 @@ NAMES = (
 class Optimiser:
     """With `results_only`, nothing but `main` is called from outside, and nothing but its result is looked at."""
 
-    def __init__(self, program: Program, results_only: bool, left_out: frozenset[str] = frozenset()) -> None:
+    def __init__(self, program: Program, results_only: bool, left_out: frozenset[str], timed: bool) -> None:
         bodies = _unwatched(program)
         if results_only:
             bodies = stores.for_results_only(program, bodies)
@@ -68,7 +68,7 @@ class Optimiser:
             bodies = steps.without_steps(
                 bodies, program.main, () if results_only else program.entries.values(), program.steps
             )
-        self.whole = Whole(program, bodies, results_only, left_out)
+        self.whole = Whole(program, bodies, results_only, left_out, {} if timed else None)
         # For a choice of a stepping function, a call that lists its options for a machine that watches nothing.
         self.listings: dict[ir.Choose, ir.Call] = {}
         if not results_only:

@@ -99,7 +99,8 @@ class Masks:
         for place, path in enumerate(paths):
             # A path that needs all that another needs adds no round.
             if not any(other < terms[place] for other in terms) and terms[place] not in terms[:place]:
-                found = self.either(found, self.of(path))
+                own = self.of(path)
+                found = self.running if self.running in (own, found) else self.either(found, own)
         return found
 
     def at(self, value: Expr, lane: Expr) -> Expr:

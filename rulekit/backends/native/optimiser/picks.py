@@ -20,6 +20,7 @@ from rulekit.ir.program import ACTIONS, DECISIONS
 _FEWEST_CARDS = 8
 _MOST_PACKED = 7
 _MOST_SETS = 32
+_MOST_SPREAD = 10
 
 
 def with_card_picks(scope: Scope, chance: ir.Statement) -> ir.Block | None:
@@ -214,10 +215,18 @@ class _Options:
         sets = [part.of(one.path) for one in offers]
         if not part.exact:
             raise Unsuitable
-        if len(offers) == 1:
-            case, (columns,) = part.columns(part.here(offers[0].value or FALSE))
-            if isinstance(case, Const):
-                return [self._add(columns[case.value], sets[0])]
+        case, found = part.columns(*(part.here(one.value or FALSE) for one in offers))
+        if isinstance(case, Const) and len(offers) == 1:
+            return [self._add(found[0][case.value], sets[0])]
+        if isinstance(case, Const) and part.width <= _MOST_SPREAD and part.width * len(offers) <= bits.MOST_BITS:
+            # The bits of each set are spread out, so that those of one round stand together.
+            lanes, gap, joined = range(part.width), len(offers), FALSE + 0
+            spread = self.scope.whole.table(
+                sum((held >> at & 1) << at * gap for at in lanes) for held in range(1 << part.width)
+            )
+            for number, one in enumerate(sets):
+                joined = binary("|", joined, binary("<<", spread[one], number))
+            return [self._add([columns[case.value][at] for at in lanes for columns in found], joined)]
         group = _Rounds([Local(0, part.everything.value) for _ in sets], part.width, loops.action_table(part, offers))
         self.groups.append(group)
         return list(map(ir.Assign, group.sets, sets))

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from rulekit.backends.native.optimiser.profile import Bodies, Profile
 from rulekit.backends.native.optimiser.speculation import Unsuitable
-from rulekit.backends.native.optimiser.usage import Usage
+from rulekit.backends.native.optimiser.usage import Usage, new_label
+from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
 from rulekit.ir.expressions import Array, Local, Storage, table
@@ -23,6 +24,8 @@ class Whole:
     # Whether nothing but `main` is called from outside, and nothing but its result is looked at.
     results_only: bool
     left_out: frozenset[str]
+    # For a build that is to be timed: where in the rules the rewritten code in some labelled blocks comes from.
+    places: dict[Local, Span] | None
     profile: Profile = field(default_factory=Profile)
     _tables: dict[tuple[int, ...], Array] = field(default_factory=dict)
     _changes: dict[ir.Function, set[Array]] = field(default_factory=dict)
@@ -61,6 +64,12 @@ class Whole:
         return self._direct[function]
 
 
+def place_of(program: Program, statement: ir.Statement) -> Span | None:
+    if isinstance(statement, (ir.Choose, ir.Chance)):
+        return program.sites[statement.site].span
+    return statement.span if isinstance(statement, (ir.For, ir.Loop)) else None
+
+
 # Gives what is to replace a statement; or None, or raises `Unsuitable`.
 Rewrite = Callable[["Scope", ir.Statement], ir.Block | None]
 
@@ -89,8 +98,15 @@ class Scope:
         for rewrite in self._rewrites:
             with suppress(Unsuitable):
                 if (changed := rewrite(self, statement)) is not None:
-                    return changed
+                    return self._placed(statement, changed)
         return [self.descend(statement)]
+
+    def _placed(self, statement: ir.Statement, code: ir.Block) -> ir.Block:
+        span = place_of(self.whole.program, statement)
+        if self.whole.places is None or not span:
+            return code
+        self.whole.places[label := new_label()] = span
+        return [ir.Labelled(label, code)]
 
     def descend(self, statement: ir.Statement) -> ir.Statement:
         return walk.with_blocks(statement, self.apply)
