@@ -3,8 +3,8 @@ PYTHON ?= python3
 .PHONY: run test test-all
 
 run: .venv/run/installed
-	.venv/run/bin/rulekit simulate hugo -n 100000
-	.venv/run/bin/rulekit simulate fabulantis -n 100000
+	.venv/run/bin/rulekit playtest hugo --effort quick --html hugo.html
+	.venv/run/bin/rulekit playtest fabulantis --effort quick --html fabulantis.html
 
 test: .venv/test/installed
 	.venv/test/bin/ruff check .

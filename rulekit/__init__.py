@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rulekit.analysis.simulate.simulation import simulate
     from rulekit.analysis.training import train
+    from rulekit.analysis.tune.tuning import tune
     from rulekit.backends.native import NativeUnavailable
     from rulekit.bots.decision import Decision
     from rulekit.checks import validate
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from rulekit.engine.views import View
     from rulekit.table.kit import print_kit
     from rulekit.table.playing import play
+    from rulekit.testing.playtesting import playtest
 
 # Each name is imported when it is first used, so that a command starts quickly.
 _HOMES = {
@@ -33,8 +35,10 @@ _HOMES = {
     "load": "engine.game",
     "play": "table.playing",
     "print_kit": "table.kit",
+    "playtest": "testing.playtesting",
     "simulate": "analysis.simulate.simulation",
     "train": "analysis.training",
+    "tune": "analysis.tune.tuning",
     "validate": "checks",
 }
 
@@ -51,9 +55,11 @@ __all__ = [
     "View",
     "load",
     "play",
+    "playtest",
     "print_kit",
     "simulate",
     "train",
+    "tune",
     "validate",
 ]
 

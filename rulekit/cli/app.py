@@ -35,6 +35,8 @@ COMMANDS = (
     "play",
     "print",
     "test",
+    "playtest",
+    "tune",
     "simulate",
     "compare",
     "sweep",
