@@ -124,7 +124,7 @@ class Fuzzer:
 
     def _natively(self, backend: Native, first: int, games: int, work: int, watch: Watch) -> Batch:
         program = self.program
-        library = backend.library(["fuzzing.c"], True, False, Watch.EVENTS if self._cards else Watch.NOTHING)
+        library = backend.library(["fuzzing.c"])
         entry = list(program.entries).index("invariants") if self.rules.model.invariants else -1
         before = takewhile(lambda array: array is not program.covered, Memory(program).sections[Storage.BESIDE])
         covered_at = sum(array.size * width(array) for array in before)

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from support import game_from, library
 
-from rulekit.backends.native.emit import module
 from rulekit.bots.lineup import Lineup
 from rulekit.document import bundled_games
 from rulekit.engine.replays import Replay, read_replay
 from rulekit.engine.rerun import Rerun
 from rulekit.engine.rules import Rules
+from rulekit.ir.fingerprint import fingerprint
 
 
 def saved_and_loaded(game, tmp_path):
@@ -28,7 +28,7 @@ def test_the_saved_rules_are_the_same_game(name, tmp_path, bundled):
     assert not rerun.parted
     assert (rerun.state.log(None), rerun.state.result) == (state.log(None), state.result)
     if "extends" not in bundled_games()[name].read_text(encoding="utf-8"):  # `base()` is saved as a function
-        assert len({module.source(rules.program, [], True, False) for rules in (game._rules, rerun.rules)}) == 1
+        assert len({fingerprint(rules.program) for rules in (game._rules, rerun.rules)}) == 1
 
 
 def test_odd_text_and_settings_survive_saving(tmp_path):

@@ -16,7 +16,7 @@ from rulekit.backends.machine import Backend, Faulted, Machine, column_count
 from rulekit.backends.native import Native
 from rulekit.bots.policies import best_scored
 from rulekit.ir.program import Program
-from rulekit.ir.statements import Status, Watch
+from rulekit.ir.statements import Status
 
 Rows = NDArray[np.int32]
 MOST_IN_BATCH = 1 << 16
@@ -52,7 +52,7 @@ def explorer_for(backend: Backend, strategies: Sequence[str | None]) -> Explorer
 
 class _Compiled(Explorer):
     def __init__(self, backend: Native, strategies: Sequence[str | None]) -> None:
-        library = self._library = backend.library(["positions.c"], stepping=True, fast=False, watch=Watch.NOTHING)
+        library = self._library = backend.library(["positions.c"])
         library.rk_new_explorer.restype = library.rk_effects.restype = c_void_p
         library.rk_most_options.restype = c_int64
         self._width = 2 + column_count(backend.program)

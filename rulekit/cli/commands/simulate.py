@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 
 _Csv = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Write one row a game.", readable=False)]
+_Profile = Annotated[bool, typer.Option("--profile", help="Show the lines in which random play spends its time.")]
 
 
 def command(
@@ -37,6 +38,7 @@ def command(
     as_json: options.Json = False,
     csv: _Csv = None,
     html: options.Html = None,
+    profile: _Profile = False,
 ) -> None:
     """Play many games and print their statistics."""
     from rulekit.analysis.simulate.rows import RowWriter
@@ -52,15 +54,23 @@ def command(
         if as_json and early.exit_code == INTERRUPTED:
             say_json(run.document())
         raise
-    _say_results(run, as_json)
+    _say_results(run, as_json, profile and not status)
     _write_page(run, html)
     raise typer.Exit(status or (FAULT if run.first_fault() else 0))
 
 
-def _say_results(run: "Run", as_json: bool) -> None:
+def _say_results(run: "Run", as_json: bool, profile: bool) -> None:
+    from rulekit.cli.terminal.profile import measured, say_profile
     from rulekit.cli.terminal.statistics import say_statistics
+    from rulekit.engine.access import rules_of
 
-    (say_json if as_json else say_statistics)(run.document())
+    if not as_json:
+        say_statistics(run.document())
+    lines = measured(rules_of(run.game).program, run.seed) if profile else None
+    if as_json:
+        say_json(run.document() | ({"profile": lines} if lines else {}))
+    elif lines:
+        say_profile(lines)
     batches.show_fault(run)
 
 

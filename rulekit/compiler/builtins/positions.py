@@ -57,11 +57,7 @@ def _write_undo(cx: Context, code: ir.Block, save: ir.Function, restore: ir.Func
         kept = cx.array(Storage.BESIDE, array.size, min(array.low, 0), max(array.high, 0))
         with cx.writing(cx.routines[save], FALSE), cx.count(0, array.size) as index:
             cx.store(kept, index, array[index])
-        with (
-            cx.writing(cx.routines[restore], FALSE),
-            cx.count(0, array.size) as index,
-            cx.when(array[index].ne(kept[index])),
-        ):
+        with cx.writing(cx.routines[restore], FALSE), cx.count(0, array.size) as index:
             cx.store(array, index, within(kept[index], array.low, array.high))
 
 
