@@ -19,7 +19,7 @@ from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.model import resolve_type, symbols
 from rulekit.model.amounts import kind_of_amounts
-from rulekit.model.data import Attribute, Code, Function, Member, Model, Param, Variable
+from rulekit.model.data import Attribute, Code, Deck, Function, Member, Model, Param, Variable
 
 # Past these, a call has no known type. The lowering refuses calls that are nested deeper.
 _DEEPEST_CALL, _MOST_INSTANCES = 160, 256
@@ -112,9 +112,18 @@ class Inference:
             declared = None if isinstance(passed, ZoneOf) else self.declared(parameter.type)
             given[parameter.name.text] = declared or passed
         result = self.result(function.code, given)
-        for ability in self.model.abilities.get(signature.name.text, ()):
-            self.attribute(ability.attribute, ability.kind, tuple(given.values()))
-        return result if isinstance(result, ListOf | ZoneOf) else self.declared(signature.result) or result
+        result = result if isinstance(result, ListOf | ZoneOf) else self.declared(signature.result) or result
+        self.listen(signature.name.text, tuple(given.values()), result)
+        return result
+
+    def listen(self, event: str, arguments: tuple[Type, ...], result: Type) -> None:
+        """Reads the abilities for an event. A modifier's last argument is `value`."""
+        for ability in self.model.abilities.get(event, ()):
+            self.attribute(ability.attribute, ability.kind, (*arguments, *[result] * (ability.timing == "modify")))
+
+    def listen_for_moves(self, deck: Deck) -> None:
+        zone = ZoneOf(deck.pile)
+        self.listen("move", (types.of_scalar(self.model, deck.kind), zone, zone), None)
 
     def attribute(self, attribute: Attribute, kind: Kind, arguments: tuple[Type, ...] = ()) -> Type:
         def given(code: Code) -> dict[str, Type]:
@@ -123,11 +132,12 @@ class Inference:
                 one.name.text: type if isinstance(type, ZoneOf) else self.declared(one.type) or type
                 for one, type in pairs
             }
-            return {"self": types.of_scalar(self.model, kind), **own}
+            value = {"value": arguments[-1]} if arguments and attribute.name.startswith("modify ") else {}
+            return {"self": types.of_scalar(self.model, kind), **value, **own}
 
         def read() -> Type:
             values = attribute.values.values()
-            codes = {id(value.body): value for value in values if isinstance(value, Code)}
+            codes = {id(value.body): value for value in reversed(values) if isinstance(value, Code)}
             constants = dict.fromkeys(value for value in values if not isinstance(value, Code))
             fixed = dict.fromkeys(types.of_constant(self.model, value) for value in constants)
             return _valued([*fixed, *(self.result(code, given(code)) for code in codes.values())])
@@ -332,9 +342,12 @@ class _Reader:
         if len(having) != 1:
             return None
         ((kind, own),) = having.items()
-        return (
-            self._inference.attribute(own, kind, tuple(arguments)) if isinstance(own, Attribute) else self._symbol(own)
-        )
+        if not isinstance(own, Attribute):
+            return self._symbol(own)
+        result = self._inference.attribute(own, kind, tuple(arguments))
+        if text not in model.functions:
+            self._inference.listen(text, (types.of_scalar(model, kind), *arguments), result)
+        return result
 
     def _index(self, node: syntax.Index) -> Type:
         model, (found, *_) = self._model, self._each(node.owner, *node.indices)

@@ -13,6 +13,7 @@ from rulekit.diagnostics import Problem, Reporter, Span
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.language.outline import Outline, outline
+from rulekit.model.abilities import is_move
 from rulekit.model.constants import Evaluator
 from rulekit.model.data import Attribute, Code, Constant, Function, Member, Model, Param, Variable
 from rulekit.model.limits import TooLarge
@@ -179,6 +180,8 @@ class Resolved:
                 self.instance(piece.code, {"self": types.of_scalar(model, kinds[piece.owner])})
             elif not piece.owner and piece.code not in self._scored:
                 self.instance(piece.code, {})
+        for deck in model.decks.values() if "move" in model.abilities and is_move(model, "move") else ():
+            inference.settle(partial(inference.listen_for_moves, deck))
         for code, verb in self._scored.items():
             self.instance(code, inference.verbs.get(verb, {}))
         called = {instance.piece for instance in inference.instances.values()}

@@ -108,6 +108,10 @@ def item_of(model: Model, type: Type) -> Type:
         return type.item
     if isinstance(type, ZoneOf):
         return type.variable.type
+    for deck in model.decks.values():
+        # The `zone` of a copy stands for a hand.
+        if deck.copies and type is deck.copies.zone.type:
+            return deck.kind
     return INT if isinstance(type, AmountsOf) else model.space if type is model.board else None
 
 
