@@ -3,7 +3,7 @@ bulls are in place, and cows are not:
     - chance: [digit_1, digit_2, digit_3, digit_4]
     - refused: guess 1 1 2 3
     - p1: guess 1 3 2 6
-    - expect: bulls == 1 and cows == 2
+    - expect: answer == [1, 2]
     - p1: guess 1 2 3 4
     - payoffs: [7]
 

@@ -19,8 +19,7 @@ decks:
 state:
   game:
     secret: {hand: digits, per: 0..3, visible: nobody}
-    bulls: 0..4
-    cows: 0..4
+    answer: {list: 0..4, max: 2, doc: The bulls and cows of the last guess.}
 
 functions:
   hidden(place): first(secret[place]).value
@@ -32,10 +31,12 @@ setup: |
 turn: |
   choose guess(a in 1..highest, b in 1..highest, c in 1..highest, d in 1..highest) where len(distinct([a, b, c, d])) == 4
   let row = [a, b, c, d]
-  bulls = count(hidden(place) == row[place] for place in 0..3)
-  cows = count(hidden(place) in row for place in 0..3) - bulls
-  say "Bulls: {bulls}. Cows: {cows}."
-  if bulls == 4:
+  let bulls = count(hidden(place) == row[place] for place in 0..3)
+  let cows = count(hidden(place) in row for place in 0..3) - bulls
+  show(bulls)
+  show(cows)
+  answer = [bulls, cows]
+  if answer == [4, 0]:
     win(me)
 
 end:

@@ -62,15 +62,17 @@ turn: |
       clues += 1
     tell_colour(p in others, colour in Colour) where clues > 0 and any(card.colour == colour for card in p.hand):
       clues -= 1
-      for n in places(p) where p.hand[n].colour == colour:
+      let matching = [n for n in places(p) where p.hand[n].colour == colour]
+      show(matching)
+      for n in matching:
         p.told_colour[n] = colour
-      say "{colour}: the cards at {[n for n in 0..4 where p.told_colour[n] == colour]}."
       end turn
     tell_rank(p in others, rank in Rank) where clues > 0 and any(card.rank == rank for card in p.hand):
       clues -= 1
-      for n in places(p) where p.hand[n].rank == rank:
+      let matching = [n for n in places(p) where p.hand[n].rank == rank]
+      show(matching)
+      for n in matching:
         p.told_rank[n] = rank
-      say "{rank}: the cards at {[n for n in 0..4 where p.told_rank[n] == rank]}."
       end turn
   if lives > 0:
     move(pack, me.hand, up_to=1, under=true)

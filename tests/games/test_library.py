@@ -44,6 +44,8 @@ def test_every_game_has_mechanics_scenarios_and_a_row_in_the_manual(games):
         (["connection"], "hex"),
         (["roll and write"], "allotments"),
         (["worker placement"], "homestead"),
+        (["cooperative"], "blight"),
+        (["deck-building", "reactions"], "freeport"),
         (["hidden movement"], "fox_hunt"),
     ],
 )
