@@ -40,7 +40,7 @@ class _Zone:
 
 
 @dataclass
-class _Moves:
+class Moves:
     """Cards that went the same way one after another. An unseen one is None."""
 
     source: _Zone
@@ -72,7 +72,7 @@ class _Moves:
 
 
 # An event with its site; the values of `say` and `show` are followed by the items of their lists.
-_Happening = _Moves | tuple[Site, tuple[int, ...]]
+_Happening = Moves | tuple[Site, tuple[int, ...]]
 
 
 def _abridged(happenings: list[_Happening]) -> Iterator[_Happening | str]:
@@ -126,14 +126,14 @@ class Narrator:
             if isinstance(happening, str):
                 lines.append(f"  {happening}")
                 continue
-            if isinstance(happening, _Moves):
+            if isinstance(happening, Moves):
                 if len(happening.cards) == 1 and isinstance(following, tuple) and following[0].kind == "play":
                     self._played_from = happening.source
                 elif chosen and len(happening.cards) == 1 and self._names_card(chosen[1], happening):
                     dropped = happening.source.player == chosen[0] and happening.target.role == "discards"
                     lines[-1] += " (discarded)" if dropped else f" ({happening.way(chosen[0])})"
                 else:
-                    lines.append(f"  {happening}")
+                    lines.append(f"  {self._moved(happening)}")
                 chosen = None
                 continue
             site, values = happening
@@ -156,8 +156,8 @@ class Narrator:
             if site.kind == "move":
                 source, target = self._zones(site, values)
                 last = groups[-1] if groups else None
-                if not (isinstance(last, _Moves) and (last.source, last.target) == (source, target)):
-                    groups.append(last := _Moves(source, target))
+                if not (isinstance(last, Moves) and (last.source, last.target) == (source, target)):
+                    groups.append(last := Moves(source, target))
                 last.cards.append(self._word(source.slots.type, values[2]) if self._hears(values[3]) else None)
             elif site.kind == "item":
                 items.append(values[0])
@@ -168,7 +168,10 @@ class Narrator:
                 groups.append((site, values))
         return groups
 
-    def _names_card(self, action: Action, moves: _Moves) -> bool:
+    def _moved(self, moves: Moves) -> str:
+        return str(moves)
+
+    def _names_card(self, action: Action, moves: Moves) -> bool:
         deck = moves.source.slots.type
         assert isinstance(deck, Kind)
         named = (deck.members.index(str(name)) + 1 for name in action.arguments if name in deck.members)

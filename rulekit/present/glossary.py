@@ -23,7 +23,8 @@ class Prose:
         waiting = list(rules.document.root.entries.values())
         while waiting:
             entry = waiting.pop()
-            self._docs[entry.key.span] = prose(entry.value, "doc")
+            # In a sheet, a card's name and its label stand in one cell.
+            self._docs.setdefault(entry.key.span, prose(entry.value, "doc"))
             waiting += entries(entry.value).values()
 
     def at(self, key: Span | None) -> str:

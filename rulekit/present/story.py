@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 
 from rulekit.backends.machine import Event
 from rulekit.diagnostics import printable
-from rulekit.engine.narration import Narrator, Words
-from rulekit.engine.phrases import series, spaced
+from rulekit.engine.narration import Moves, Narrator, Words
+from rulekit.engine.phrases import runs, series, spaced
 from rulekit.engine.rules import Rules
 from rulekit.engine.views import instances, sees
 from rulekit.ir.program import Site, Slots
@@ -36,6 +36,14 @@ class Story(Narrator):
         gap = ", " if any(" " in word for _, words in named for word in words) else " "
         parts = [words[0] if argument.most is None else f"[{gap.join(words)}]" for argument, words in named]
         return f"{verb.name} {gap.join(parts)}".strip()
+
+    def _moved(self, moves: Moves) -> str:
+        """A card that is laid in the open from a player's own open pile is not drawn."""
+        source, target = moves.source, moves.target
+        own = source.player and source.player == target.player
+        if self._prose and own and source.slots.visible == target.slots.visible == "all" and None not in moves.cards:
+            return f"{source.player} moves {series(runs(map(str, moves.cards)))} {moves.way(source.player)}."
+        return str(moves)
 
     def _zone_name(self, slots: Slots, indices: tuple[str, ...]) -> str:
         return spaced(" ".join([slots.name, *indices])) if self._prose else super()._zone_name(slots, indices)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rulekit.engine.phrases import capital
+from rulekit.engine.phrases import capital, spaced
 from rulekit.ir.types import Bool, Kind
 from rulekit.model.data import Board, Member
 from rulekit.present import glossary
@@ -41,6 +41,10 @@ class Boards:
     def __init__(self, appearance: Appearance, pose: Pose) -> None:
         self._appearance, self._model = appearance, (model := appearance.model)
         self.picture = picture = Picture(model, pose, words=appearance.word)
+        made = [one for deck in appearance.decks for one in model.attributes[deck].values() if not one.span]
+        named = (value for one in made for value in one.values.values() if isinstance(value, Member))
+        # Where there is a card for each space, a player must be able to find the space.
+        self._on_cards = {one.number for one in named if one.kind is model.space}
         self._spaces = {space.number: space for space in picture.spaces}
         self.cells = [self._cell(board, self._spaces[space]) for board in model.boards for space in board.spaces]
         self.coordinates = [one for board in model.boards if board.shape == "grid" for one in self._edges(board)]
@@ -125,6 +129,9 @@ class Boards:
         made = space.number in arrangement.regular(board) or re.search(r"_(\d+|p\d+)$", member.name)
         if glossary.labelled(member) or self._appearance.look(member).label or numbered or not made:
             return [replace(one, text=capital(one.text)) if not made else one for one in (*names, *notes)]
+        if space.number in self._on_cards and not notes:
+            text = capital(spaced(member.name.partition("_")[2] or member.name))
+            return [Words(text, min(radius * 0.6, 1.75 * radius / width_of(text, 1)), radius * 0.2)]
         if symbol and not notes:
             return [Words(symbol, min(radius, 2 * radius / width_of(symbol, 1.4)), radius * 0.35)]
         return [Words(notes[0].text, radius * 0.8, radius * 0.28, True)] if len(notes) == 1 else notes

@@ -19,6 +19,7 @@ from rulekit.table.appearance import Appearance, ink_on
 _TEXT_WIDTH, _TITLE, _TAGS, _NUMBERS, _MARGINS, _ART, _LEAST_ART = 17.0, 4.4, 2.3, 3.8, 2.6, 8.0, 2.0
 _TEXT_SIZES = (1.8, 1.6, 1.4, 1.2, 1.05, 0.9, 0.8, 0.7)
 _LINE_HEIGHT, _SMALLEST_MM, _MOST_NUMBERS = 1.2, 1.9, 4
+_NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _BACKS = ("#8c2332", "#23457f", "#5b3f86", "#7a5230", "#0e6570")
 # Where the pips of a playing card stand, as column (0 to 2) and height (0 to 12).
 _SIDES = {4: (0, 12), 6: (0, 6, 12), 9: (0, 4, 8, 12)}
@@ -76,6 +77,8 @@ def face_of(appearance: Appearance, member: Member, changing: frozenset[Attribut
     labelled = appearance.look(member).label or member.number in member.kind.labels
     if member.kind in appearance.decks and not picture and not labelled and not face.text:
         _simplify(appearance, member, face)
+    if not face.picture and not appearance.look(member).symbol and not labelled:
+        face.symbol = _numeral(appearance, member) or face.symbol
     _fit(face, width)
     return face
 
@@ -129,6 +132,17 @@ def _worded(appearance: Appearance, value: Constant) -> str:
             f"{words.count(word)} {word}" if words.count(word) > 1 else word for word in dict.fromkeys(words)
         )
     return appearance.word(value.kind, value.number) if isinstance(value, Member) else str(value).lower()
+
+
+def _numeral(appearance: Appearance, member: Member) -> str:
+    """Cards that a `for` makes often differ only in the number at the end of their names."""
+    last = member.name.rpartition("_")[2]
+    made = any(
+        not one.span and name != "count" for name, one in appearance.model.attributes.get(member.kind, {}).items()
+    )
+    if member.kind not in appearance.decks or not made:
+        return ""
+    return last if last.isdecimal() else str(_NUMERALS.index(last)) if last in _NUMERALS else ""
 
 
 def _simplify(appearance: Appearance, member: Member, face: Face) -> None:

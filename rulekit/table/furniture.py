@@ -160,7 +160,7 @@ class Furniture:
             # Of pieces that stand on a board, only those with a text are worth a tile.
             readable = readable and (kind not in standing or any(map(appearance.prose.doc, members)))
             readable = readable and not (kind in sorts and not any(map(appearance.prose.doc, members)))
-            wanted = readable or any(one.owner is kind for one in variables)
+            wanted = readable or any(one.owner is kind and not isinstance(one.type, Bool) for one in variables)
             if wanted and kind not in other and len(members) <= _MOST_TILES:
                 found += [kind] if appearance.looks.of(kind.name).show != "hidden" else []
         return found
@@ -170,7 +170,8 @@ class Furniture:
         for number, instance in enumerate(instances(slots)):
             by_owner[instance.owner].append(number)
         if slots.owner not in (None, self._model.player, *self.tiles):
-            self._add(slots, list(range(len(instances(slots)))), "chips", "more")
+            few_truths = isinstance(slots.type, Bool) and len(instances(slots)) <= _MOST_ROWS
+            self._add(slots, list(range(len(instances(slots)))), "chips", "strip" if few_truths else "more")
             return
         per = slots.axes[bool(slots.owner) :]
         for owner, numbers in by_owner.items():
@@ -210,14 +211,20 @@ class Furniture:
     def _home(self, slots: Slots, owner: int, form: str) -> str:
         model = self._model
         endless = slots.shape == "list" and isinstance(slots.type, Int) and slots.type == Int()
-        aside = slots.name in _BOOKKEEPING or (slots.type is model.direction and len(slots.axes) > 1)
+        aside = (
+            slots.name in _BOOKKEEPING
+            or slots.name.endswith(" supply")
+            or (slots.type is model.direction and len(slots.axes) > 1)
+        )
         if endless or aside or any(part.member.kind is slots.type for part in model.parts):
             return "more"
         if form == "gauge":
             return "middle"
         if slots.owner is model.player:
             in_front = form in ("row", "dice")
-            return f"{'seat' if not in_front else 'mat' if slots.visible == 'all' else 'hand'} {owner - 1}"
+            # Beside a board there is little room, so an open hand is held like any other.
+            laid = slots.visible == "all" and not (model.boards and slots.name == "hand")
+            return f"{'seat' if not in_front else 'mat' if laid else 'hand'} {owner - 1}"
         if slots.owner:
             return f"tile {part_of(slots.owner, owner)}"
         return "middle" if form in ("row", "pile", "dice", "numbers", "counters") else "strip"
@@ -232,7 +239,7 @@ class Furniture:
         if len(own) == 1:
             chips = [self._chip(item.slots, value) for value in own[0].items if value or item.slots.shape == "list"]
         else:
-            chips = [self._entry(entry, item.home == "more") for entry in own if any(entry.items)]
+            chips = [self._entry(entry, item.home in ("more", "strip")) for entry in own if any(entry.items)]
         more = [[f"and {len(chips) - _MOST_CHIPS:,} more", ""]] if len(chips) > _MOST_CHIPS else []
         return [*chips[:_MOST_CHIPS], *more] or None
 

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any
 
+from rulekit.engine.phrases import capital
 from rulekit.engine.rules import Rules
 from rulekit.ir.types import Int, Kind, bounds
 from rulekit.model.data import Member
@@ -108,9 +109,9 @@ class Stage:
         if item.form == "gauge":
             found |= {"ends": bounds(slots.type), "seat": item.instances[0] if slots.owner else None}
         if item.form in ("row", "pile") and isinstance(slots.type, Kind):
-            found["deck"] = slots.type.name
+            found |= {"deck": slots.type.name, "ordered": slots.shape == "pile"}
             deck, _, role = slots.name.partition(".")
             if not slots.owner and deck == slots.type.name and (role or len(self.rules.model.decks) == 1):
-                plain = {"": "Draw pile", "discards": "Discards", "in_play": "In play"}[role]
+                plain = {"": "Draw pile", "discards": "Discards", "in_play": "In play"}.get(role, capital(role))
                 found["label"] = self.appearance.looks.of(slots.name).label or plain
         return found

@@ -36,6 +36,12 @@ def test_every_copy_is_written_out_with_no_script(command, tmp_path):
     assert "<script" not in html and "4 × Cinder Imp" in html and "draw(army, me.hand)" in html
 
 
+def test_the_text_of_a_sheet_is_on_its_cards(command, tmp_path):
+    (tmp_path / "cards.csv").write_text("Name,Count,Cost,Text\nCave Troll,2,5,It sleeps by day.\n")
+    command("print", "g.yaml", "-o", "kit.html", rules="decks: {army: {cards: cards.csv}}\nturn: end game")
+    assert fronts((tmp_path / "kit.html").read_text(encoding="utf-8")).count("It sleeps by day.") == 2
+
+
 def test_only_what_has_changed_is_printed(command, tmp_path):
     (tmp_path / "old.yaml").write_text(rules_text(ARMY))
     command("run", "old.yaml", "--save", "old.json")

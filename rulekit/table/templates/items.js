@@ -56,7 +56,7 @@ function openZone(item) {
 function zone(item) {
   const cards = element("div", "cards");
   const count = element("span", "amount");
-  const made = element("div", `zone ${item.form}`, cards, element("p", "label", item.label, count));
+  const made = element("div", `zone ${item.form}${item.ordered && item.home.startsWith("hand") ? " ordered" : ""}`, cards, element("p", "label", item.label, count));
   Object.assign(made.dataset, { item: item.key, name: item.name, home: item.home });
   made.title = item.doc;
   const open = button("", "open", () => openZone(item));
