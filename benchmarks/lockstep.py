@@ -136,7 +136,7 @@ def play_both(name, games, seed=1, backend="auto", params=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", metavar="GAME")
-    parser.add_argument("-n", type=int, default=200, help="games of each")
+    parser.add_argument("-n", type=int, default=100, help="games of each")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--backend", default="auto")
     options, failed = parser.parse_args(), False

@@ -12,7 +12,7 @@ params:
   most_outbreaks: {default: 5, min: 1, max: 20}
 
 kinds:
-  Colour: [red, blue, green]
+  Colour: {red: {bearing: 0}, blue: {bearing: 120}, green: {bearing: 240}}
   Role:
     healer:
       doc: Treats all cubes of a colour at once.
@@ -31,19 +31,18 @@ kinds:
 # Each colour is a ring of six towns with a road across it. The college is in town_red_1.
 boards:
   land:
-    spaces:
-      town: {for: {colour: Colour, n: 1..6}}
-    paths:
-      rings:
-        for: {ring: 0..2, n: 0..5}
-        along: ["land[6 * ring + n + 1]", "land[6 * ring + (n + 1) % 6 + 1]"]
-      across:
-        for: {ring: 0..2}
-        along: ["land[6 * ring + 1]", "land[6 * ring + 4]"]
-      hub: [town_red_1, town_blue_1, town_green_1, town_red_1]
-      red_pass: [town_red_3, town_blue_5]
-      blue_pass: [town_blue_3, town_green_5]
-      green_pass: [town_green_3, town_red_5]
+    parts:
+      region:
+        for: {colour: Colour}
+        turned: colour.bearing
+        spaces:
+          town:
+            for: {n: 1..6}
+            xy: ["[0, 2, 2, 0, -2, -2][n - 1]", "[2, 3, 5, 6, 5, 3][n - 1]"]
+        paths:
+          ring: [town_1, town_2, town_3, town_4, town_5, town_6, town_1, town_4]
+          hub: [town_1, town_1@-1]
+          mountain_road: [town_5, town_3@-1]
 
 decks:
   lore:

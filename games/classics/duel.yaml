@@ -1,4 +1,4 @@
-# Rules: our own. The cards are in duel.csv, and are left unbalanced: `rulekit playtest duel --by me.faction` shows where.
+# Rules: our own. The cards are in duel.csv. They are not balanced: this is a prototype to try `rulekit playtest` on.
 rulekit: 1
 name: Emberfall Duel
 description: Lead one of four factions, drawn at random. Spend mana on creatures and spells, and bring the other hero down from 20 life.
