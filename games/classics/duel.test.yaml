@@ -5,7 +5,7 @@ a spell kills, and those who watch a death are paid:
     move(library, p2.board, bomb_goblin)
     move(library, p2.board, blood_priest)
   steps:
-    - p1: [cast firebolt, pass, aim bomb_goblin]
+    - p1: [cast firebolt, aim bomb_goblin]
     - expect: [p1.life == 17, p2.life == 21, bomb_goblin in p2.grave]
 
 a reaction counters a card, and a second one needs mana of its own:
@@ -16,10 +16,8 @@ a reaction counters a card, and a second one needs mana of its own:
     p2.mana = 2
   steps:
     - refused: cast deny
-    - p1: [cast cinder_imp, pass]
+    - p1: cast cinder_imp
     - p2: react deny
-    - options: [pass]
-    - p1: pass
     - expect: [cinder_imp in p1.grave, p2.mana == 0]
 
 a guard must be fought first, and an aura ends with its source:

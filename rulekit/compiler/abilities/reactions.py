@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from rulekit.compiler.abilities.listeners import Listener, Listeners, Source
 from rulekit.compiler.lower import attributes, choices, convert, sequences
@@ -10,24 +11,56 @@ from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.lower.values import BOOL, Binding, Num
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Span
-from rulekit.ir.expressions import table, within
+from rulekit.ir.expressions import TRUE, Expr, Late, table, within
 from rulekit.language import syntax
+from rulekit.language.outline import outline
 from rulekit.model.data import Attribute, Code, Constant
 
 
-def _conditions(cx: Context, attribute: Attribute) -> Attribute:
-    """When each card can react: if its code is one `if` with no `else`, when that holds, and otherwise always."""
-    values: dict[int, Constant | Code] = {}
+def _conditions(cx: Context, attribute: Attribute, public: bool = False) -> Attribute:
+    """When each card can react: if its code is one `if` with no `else`, when that holds, and otherwise always.
+
+    With `public`, only the first terms of the condition count, as far as they plainly read no secret.
+    """
+    values: dict[int, Constant | Code] = dict.fromkeys(attribute.values, True)
     bodies: dict[int, syntax.Block] = {}
     for card, code in attribute.values.items():
         match code:
             case Code(body=[syntax.If(branches=[(test, _)], otherwise=[])]):
-                body = bodies.setdefault(id(code.body), (syntax.Evaluate(test.span, test),))
-                values[card] = condition = replace(code, body=body, span=test.span)
-                cx.resolved.piece(condition, cx.resolved.piece(code).given)
-            case _:
-                values[card] = True
+                if kept := _public_start(cx, test) if public else test:
+                    body = bodies.setdefault(id(code.body), (syntax.Evaluate(test.span, kept),))
+                    values[card] = condition = replace(code, body=body, span=test.span)
+                    cx.resolved.piece(condition, cx.resolved.piece(code).given)
     return Attribute(f"if {attribute.name.partition(' ')[2]}", attribute.span, values)
+
+
+def _public_start(cx: Context, test: syntax.Expression) -> syntax.Expression | None:
+    hidden = {variable.name for variable in cx.model.variables if variable.visible != "all"}
+    terms = test.operands if isinstance(test, syntax.Logic) and test.operator == "and" else (test,)
+    kept = tuple(takewhile(lambda term: not (own := outline(term)).calls and not own.names & hidden, terms))
+    return syntax.Logic(test.span, "and", kept) if kept[1:] else kept[0] if kept else None
+
+
+def _anyone_could(listeners: Listeners, source: Source, arguments: Sequence[Operand]) -> Expr:
+    """False where all can tell that no card of the deck could react."""
+    cx, attribute = listeners.cx, source.ability.attribute
+    conditions = cx.once((_anyone_could, attribute), lambda: _conditions(cx, attribute, public=True))
+    if any(conditions.values[card] is True for card in source.members):
+        return TRUE
+    found = cx.variable(0, 0, 1)
+    with cx.watching(passing_on=False) as secrecy, cx.count(0, len(source.members)) as place:
+        card = Num(cx.keep(table(source.members)[place]), source.ability.kind)
+        cx.assign(found, found | _holds(listeners, conditions, card, arguments))
+    return found | Late(lambda: secrecy.level is not None, 0, 1)
+
+
+def _holds(listeners: Listeners, conditions: Attribute, card: Num, arguments: Sequence[Operand]) -> Expr:
+    cx, span = listeners.cx, listeners.span
+    with cx.inside(cx.purely("the `if` of a reaction", conditions.span or span)):
+        value = attributes.evaluate(
+            cx, conditions, Operand(card, syntax.Name(span, "self"), Secrecy()), span, arguments
+        )
+    return convert.typed(cx, value, BOOL, conditions.span or span).expr
 
 
 def offer(
@@ -43,7 +76,8 @@ def offer(
     used, span = sequences.NewList(cx, len(source.members)), source.ability.attribute.span or span
     used.widen(kind, 1, len(kind.members))
     with cx.loop(len(source.members) + 1):
-        with cx.watching(passing_on=False) as secrecy, cx.inside(cx.purely("the `if` of a reaction", span)):
+        cx.break_if(~_anyone_could(listeners, source, arguments()))
+        with cx.watching(passing_on=False) as secrecy:
             sequences.note_contents(cx, zone)
             able = _able(listeners, listener, used, arguments())
         picked = cx.variable(0, 0, len(kind.members))
@@ -65,7 +99,7 @@ def _able(
 ) -> sequences.NewList:
     cx, source = listeners.cx, listener.source
     attribute, kind = source.ability.attribute, source.ability.kind
-    conditions, span = cx.once((_conditions, attribute), lambda: _conditions(cx, attribute)), listeners.span
+    conditions = cx.once((_conditions, attribute), lambda: _conditions(cx, attribute))
     able = sequences.NewList(cx, len(source.members))
     with cx.count(0, len(source.members)) as place:
         card = Num(cx.keep(table(source.members)[place]), kind)
@@ -73,10 +107,7 @@ def _able(
         with cx.count(0, within(used.length, 0, used.capacity)) as index:
             cx.assign(fits, fits & used.array[index].ne(card.expr))
         with cx.when(fits):
-            holds = attributes.evaluate(
-                cx, conditions, Operand(card, syntax.Name(span, "self"), Secrecy()), span, arguments
-            )
-            cx.assign(fits, convert.typed(cx, holds, BOOL, attribute.span or span).expr)
+            cx.assign(fits, _holds(listeners, conditions, card, arguments))
         able.add(card, fits)
     return able
 

@@ -207,26 +207,44 @@ flow: |
   if resolve(bolt, p1): p1.score += 2
   choose done
 steps:
-  - options: pass
-  - p1: pass
   - options: react counter, pass
   - p2: react counter
   - options: react counter, pass
   - p1: react counter
-  - p1: pass
   - options: pass
   - p2: pass
   - p2: pass
   - p1 sees: {p1.score: 1}
-  - p1: pass
   - p2: pass
   - p1 sees: {p1.score: 3}
   - restart:
-  - p1: pass
   - p2: react counter
   - p1: pass
   - p2: pass
-  - p1 sees: {p1.score: 0}
+  - p1 sees: {p1.score: 2}
+---
+# A condition that reads a secret spares no question.
+decks:
+  spells:
+    active: Player.hand
+    cards:
+      trap:
+        count: 2
+        before walk(way): |
+          if way == 1: me.score += 1
+state:
+  Player: {score: 0..9, plan: {type: 1..2, start: 2, visible: owner}, hand: {hand: spells, visible: owner}}
+functions:
+  walk(way): me.score += 1
+flow: |
+  draw(spells, p2.hand, count=2)
+  walk(2)
+  walk(me.plan)
+  choose done
+steps:
+  - options: pass
+  - p2: pass
+  - p1: done
 ---
 # Moves: entering play, leaving it, and a move that is cancelled.
 decks:
