@@ -13,8 +13,10 @@ from rulekit.diagnostics import RulesError
 _Z = 1.96
 # Search is a hundred times slower than the net alone, so it must lead by this much: 57 to 43 between two players.
 _WORTH_A_SEARCH = 0.28
-_SIMULATIONS = 300
-_SEARCH = Policy("mcts", budget=DEFAULT_BUDGET)
+# The net's search: usually, and where the net alone is behind `mcts`.
+_SIMULATIONS, _MORE_SIMULATIONS = 300, 1500
+# The processor seconds of a match against a search, at the usual effort, and the games that should fit in them.
+_SECONDS, _FEWEST_GAMES = 6.0, 8
 
 Together = Callable[[Sequence[Callable[[], Any]]], list[Any]]
 
@@ -23,38 +25,67 @@ def _is_clear(match: Match) -> bool:
     return abs(match.evidence) > 3
 
 
-def rank(trained: Trained, arena: Arena, games: int, effort: float, together: Together) -> Trained:
-    """`games` is how many the net alone can afford in a match."""
-    rules = arena.rules
-    searches = min(max(round(200 * effort), 8), 1000)
+class _Ladder:
+    def __init__(self, arena: Arena, effort: float, together: Together) -> None:
+        self.arena, self.effort, self.together = arena, max(effort, 0.1), together
+        self.searches = min(max(round(200 * effort), 8), 1000)
 
-    def against(bot: Trained, guest: Policy, most: int, seconds: float, early: bool = True) -> Match | None:
+    def against(self, bot: Trained, guest: Policy, games: int, seconds: float, early: bool = True) -> Match | None:
         try:
-            return arena.match(guest, bot.policy, most, seconds * max(effort, 0.1), _is_clear if early else None)
+            match = self.arena.match(guest, bot.policy, games, seconds * self.effort, _is_clear if early else None)
         except RulesError:  # a fault in a strategy or in the estimate is no reason to lose the net
             return None
+        return match if match.games else None
 
-    cannot_search = rules.program.unguessable or rules.program.has_clues
-    jobs = {} if cannot_search else {"mcts": partial(against, trained, _SEARCH, searches, 7)}
-    searcher = trained.searching(_SIMULATIONS)
-    if not rules.program.has_secrets:
-        jobs["search"] = partial(against, trained, searcher.policy, searches, 7)
-    found = dict(zip(jobs, together(list(jobs.values())), strict=True))
-    search, mcts = found.get("search"), found.get("mcts")
-    is_behind = bool(mcts and mcts.games and mcts.leads.mean > 0)
-    if search and (search.evidence > 0.5 if is_behind else search.evidence > 2 and search.leads.mean > _WORTH_A_SEARCH):
-        trained = searcher
-        (mcts,) = together([partial(against, trained, _SEARCH, searches, 6)]) if mcts else (None,)
-    if mcts and mcts.evidence > _Z and not trained.equilibrium:
-        trained, mcts = replace(trained, falls_back=True), None
+    def searching(self, *pairs: tuple[Trained, Policy | None]) -> list[Match | None]:
+        def play(bot: Trained, guest: Policy | None) -> Match | None:
+            return self.against(bot, guest, self.searches, _SECONDS) if guest else None
 
+        return self.together([partial(play, *pair) for pair in pairs])
+
+    def affordable_mcts(self, bot: Trained) -> Policy | None:
+        """With its usual budget, or in a slow game with a smaller one, so that some games can be played."""
+        program, timed = self.arena.rules.program, Policy("mcts", budget=10)
+        if program.unguessable or program.has_clues:
+            return None
+        (match,) = self.together([partial(self.against, bot, timed, 1, 1.0)])
+        if not match:
+            return None
+        most = _SECONDS * max(self.effort, 0.5) / _FEWEST_GAMES * match.games / max(match.seconds, 1e-9) * timed.budget
+        return Policy("mcts", budget=next((size for size in (DEFAULT_BUDGET, 300, 100, 30) if size <= most), 10))
+
+    def best_use(self, bot: Trained, mcts: Policy | None) -> tuple[Trained, Match | None]:
+        """The net alone, or with its search, or `mcts` in its place; and how `mcts` did against that."""
+        searcher = None if self.arena.rules.program.has_secrets else bot.searching(_SIMULATIONS)
+        found, search = self.searching((bot, mcts), (bot, searcher.policy if searcher else None))
+        is_behind = bool(found and found.evidence > -0.5)
+        if (
+            searcher
+            and search
+            and search.evidence > 2 - is_behind
+            and (is_behind or search.leads.mean > _WORTH_A_SEARCH)
+        ):
+            bot = bot.searching(_MORE_SIMULATIONS) if is_behind else searcher
+            (found,) = self.searching((bot, mcts))
+        if not (mcts and found) or bot.equilibrium:
+            return bot, found
+        # Less proof is needed of a wide lead, and of a search that had less than its usual budget.
+        needed = 0.5 if mcts.budget < DEFAULT_BUDGET else 1.0 if found.leads.mean > 0.5 and found.games >= 8 else _Z
+        return (replace(bot, falls_back=True), None) if found.evidence > needed and found.games >= 4 else (bot, found)
+
+
+def rank(trained: Trained, arena: Arena, games: int, effort: float, together: Together) -> Trained:
+    """`games` is how many the net alone can afford in a match."""
+    ladder = _Ladder(arena, effort, together)
+    mcts = ladder.affordable_mcts(trained)
+    trained, searched = ladder.best_use(trained, mcts)
     rivals = {"random": Policy("random")}
-    rivals |= {name: Policy("strategy", entry=f"strategy {name}") for name in rules.model.strategies}
-    most, seconds = min(games, searches) if trained.policy.budget else games, 4 / max(len(rivals), 2)
-    played = together([partial(against, trained, rival, most, seconds, False) for rival in rivals.values()])
-    matches = {
-        name: match for name, match in (*zip(rivals, played, strict=True), ("mcts", mcts)) if match and match.games
-    }
+    rivals |= {name: Policy("strategy", entry=f"strategy {name}") for name in arena.rules.model.strategies}
+    most, seconds = min(games, ladder.searches) if trained.policy.budget else games, 4 / max(len(rivals), 2)
+    played = together([partial(ladder.against, trained, rival, most, seconds, False) for rival in rivals.values()])
+    matches = {name: match for name, match in zip(rivals, played, strict=True) if match}
+    if mcts and searched:
+        matches["mcts" if mcts.budget == DEFAULT_BUDGET else f"mcts:{mcts.budget}"] = searched
     rungs = [_rung(name, match, arena) for name, match in sorted(matches.items(), key=lambda one: one[1].leads.mean)]
     return replace(trained, report={"ladder": rungs, "warnings": _warnings(trained, matches)})
 
@@ -92,7 +123,9 @@ def _warnings(trained: Trained, matches: dict[str, Match]) -> list[str]:
     warnings = []
     if trained.falls_back:
         warnings.append("The net lost to `mcts`, so this bot plays as `mcts` does, and as slowly.")
-    if not trained.equilibrium and "random" in matches and _standing(matches["random"]) != "weaker":
+    random = None if trained.equilibrium else matches.get("random")
+    # A few slow games that were all won are no reason to doubt it.
+    if random and _standing(random) != "weaker" and (random.games >= 8 or random.leads.mean >= 0):
         warnings.append(
             "This bot has learnt nothing that beats `random`. Either the choices matter little, or it has not found "
             "how to win, and its figures then say nothing about good play."

@@ -39,6 +39,7 @@ class Match:
     host_shares: Sample
     host_payoffs: Sample
     leads: Sample
+    seconds: float  # of the processor
 
     @property
     def games(self) -> int:
@@ -81,19 +82,24 @@ class Arena:
         lineups = [NativeBots(self.rules, self._backend, seating, compete) for seating in seatings]
         columns, line, began = np.zeros((5, 0)), Line(self._stopped), time.thread_time()
         self._lines.append(line)
+
+        def so_far() -> Match:
+            shares, payoffs, host_shares, host_payoffs, leads = map(Sample, columns)
+            return Match(shares, payoffs, host_shares, host_payoffs, leads, time.thread_time() - began)
+
         is_over = Event()
         Thread(target=_watch, args=(line, is_over, time.process_time() + 3 * seconds + 2), daemon=True).start()
         try:
             while (played := columns.shape[1]) < games and time.thread_time() - began < seconds:
                 count = players * (1 + played // 4 // players)
                 columns = np.hstack([columns, self._play(lineups, played, count, line)])
-                if enough and enough(Match(*map(Sample, columns))):
+                if enough and enough(so_far()):
                     break
         except Stopped:
             pass
         finally:
             is_over.set()
-        return Match(*map(Sample, columns))
+        return so_far()
 
     def _play(self, lineups: list[NativeBots], first: int, count: int, line: Line) -> NDArray[np.float64]:
         results = np.array([self._results(lineup, first, count, line) for lineup in lineups])
