@@ -88,7 +88,7 @@ class Playtest:
             **heading(Game(self.rules)),
             "seed": self._bench.seed,
             "effort": self._effort,
-            "games": self._bench.games,
+            "games": self._search.games + self._bench.games,
             "complete": self.is_complete,
             "repeatable": self._bench.is_repeatable and all(one.is_repeatable for one in (self.study, *self._others)),
             "findings": [one.document() for one in sorted(found, key=lambda one: -one.importance)],
@@ -127,7 +127,7 @@ class Playtest:
         self, faults: list[Diagnostic], unreached: list[dict[str, Any]], sound: list[str]
     ) -> Iterator[Finding]:
         game, samples = self.rules.setting.game, self.study.samples
-        games = self._search.games + sum(sample.played for sample in samples)
+        games = self._search.games + self._bench.games
         if faults:
             first, failed = faults[0], sum(sample.faults for sample in samples)
             detail = f"{first.file}:{first.line}: {first.message}."

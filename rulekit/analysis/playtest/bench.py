@@ -80,6 +80,8 @@ class Bench:
         lineup = Lineup(subjects.rules, bots, rotate)
         if not all(lineup.policies):
             raise BadBots("a bot that is written in Python cannot play here. Name a strategy or a built-in bot.")
+        if subjects.rules.program.has_clues and any(policy and policy.kind == "mcts" for policy in lineup.policies):
+            raise BadBots("`mcts` is too slow for this in a game with clues. Take `learned` or a strategy.")
         players, batches = subjects.rules.program.players, list[Observed]()
         job = Experiment(lineup, mix(self.seed + series * GAMMA & MASK), True, subjects, design)
         if self._client is None:

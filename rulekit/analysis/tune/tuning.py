@@ -188,7 +188,14 @@ class Tuning:
             return Trial(values, [], sample.played, why)
         if any(goal.kind == "card" for goal in self._goals) and sample.gains():
             found.meddled = self._played(play, subjects, 2 * series + 1, True)
-        readings = {one.name: one for goal in self._goals for one in goal.readings(found)}
+        try:
+            readings = {one.name: one for goal in self._goals for one in goal.readings(found)}
+        except SettingError as error:
+            # A goal may not apply to one setting, as to a card of which there are none. If it fits none, it is a slip.
+            earlier = [trial.trouble for trial in self._trials.values()]
+            if len(earlier) + 1 >= min(self._searcher.opening, self._most) and all(earlier):
+                raise
+            return Trial(values, [], sample.played, str(error))
         return Trial(values, [*readings.values(), *ending(sample)], sample.played, None, bot)
 
     def _played(self, play: "partial[Sample]", subjects: Subjects, series: int, meddle: bool) -> Sample:
