@@ -1,6 +1,6 @@
 """What `rulekit validate` costs as a whole process: on the bundled games, as games grow, and past each limit.
 
-    python benchmarks/checking.py [start] [growth] [limits]
+    python benchmarks/checking.py [start] [sheet] [growth] [limits]
 
 Python's byte code is cached first, as it is after `pip install`. Times are CPU seconds, and for the bundled games
 also seconds on the clock. Memory is the largest resident size. Exits with 1 if a limit gives the wrong code, or takes
@@ -109,6 +109,32 @@ def start(folder):
     return True
 
 
+def sheet(folder):
+    """500 cards on a sheet, each with an ability of its own."""
+    abilities = [
+        "if target.owner == me: amount = max(amount - {n} % 3; 0)",
+        "if creature != self: me.gold += {n}",
+        "value + {n} % 4 if creature.owner == me else value",
+    ]
+    rows = ["Name,Attack,Health,Text,before hurt(target; amount),after die(creature),modify attack(creature)"]
+    for n in range(500):
+        cells = [ability.format(n=n) if n % 3 == place else "" for place, ability in enumerate(abilities)]
+        rows.append(",".join([f"Card {n}", str(n % 5), str(n % 7 + 1), f"The text of card {n}.", *cells]))
+    quoted = (",".join(f'"{cell.replace(";", ",")}"' for cell in row.split(",")) for row in rows)
+    (folder / "cards.csv").write_text("\n".join(quoted), encoding="utf-8")
+    text = (
+        "decks: {army: {cards: cards.csv, active: Player.board, state: {damage: 0..999}}}\n"
+        "state: {Player: {gold: int, board: {hand: army}}}\nend: {when: len(army) < 480, rank: me.gold}\n"
+        "functions:\n  die(creature): discard(creature.zone, creature)\n"
+        "  hurt(target, amount): |\n    target.damage += amount\n    if target.damage >= target.health: die(target)\n"
+        "turn: |\n  let mine = draw(army, me.board)\n  choose hit(target in me.board)\n  hurt(target, mine.attack)\n"
+    )
+    rounds = [(validate_text(text, folder), validate("hugo", folder)) for _ in range(3)]
+    cards, hugo = (statistics.median(cost.cpu for cost in costs) for costs in zip(*rounds, strict=True))
+    print(f"a sheet of 500 cards with abilities: {cards:.2f} s, {cards / hugo:.1f} times hugo", *rounds[0][0].codes)
+    return not rounds[0][0].codes
+
+
 def growth(folder):
     sound = True
     for make, things, size in (deck, "cards", 500), (board, "spaces", 1000):
@@ -140,7 +166,7 @@ def limits(folder):
 
 
 def main():
-    parts = {"start": start, "growth": growth, "limits": limits}
+    parts = {"start": start, "sheet": sheet, "growth": growth, "limits": limits}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as name:
