@@ -79,7 +79,7 @@ def _announce(cx: Context, shown: Operand, audience: Expr) -> None:
         if audience is cx.everyone:
             cx.routine.shown.add(home.slots)
     elif isinstance(shown.node, syntax.Name):
-        name = shown.node.text if shown.node.text in cx.scope.names else None
+        name = shown.node.text if shown.node.text in cx.scope.names.keys() - {"self"} else None
     elif isinstance(value, Num) and isinstance(value.reveal, knowledge.Peek):
         name, parts = zones.name_of_place(value.reveal.pile, value.reveal.depth, span)
     narration.tell(cx, "show", span, f"{name} is {{}}" if name else "{}", audience, [*parts, (value, span)])
