@@ -57,6 +57,9 @@ def _check(model: Model, timing: str, event: str, attribute: Attribute) -> None:
         if len(code.parameters) > most:
             message = f"`{event}` has {most or 'no'} parameter{'s' * (most != 1)}"
             raise Problem.at(code.parameters[most].span, "E416", message, "Name no more than it has, in its order.")
+        for name in (one.name for one in code.parameters if timing == "modify" and one.name.text == "value"):
+            message = "in a modifier, `value` is the value so far, and cannot name a parameter"
+            raise Problem.at(name.span, "E416", message, "Give the parameter another name, or leave it out.")
         if is_move(model, event):
             for parameter in code.parameters[1:]:
                 _check_end(model, parameter)

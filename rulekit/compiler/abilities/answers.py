@@ -66,7 +66,12 @@ def read(cx: Context, names: Sequence[str], changeable: set[int], secrecy: Secre
     box = _box(cx)
     for place in sorted(changeable):
         held = cx.scope.names[names[place]].value
-        if isinstance(held, Num) and held.type:
+        if isinstance(held, Num):
+            if not held.type:
+                message = f"an ability changes `{names[place]}`, which is only `none` here"
+                raise Problem.at(
+                    span, "E301", message, f"Declare its kind in the function, as in `{names[place]} Player`."
+                )
             with cx.when(box[1 + 2 * place].ne(0)), cx.inside(cx.scope.child()):
                 new = Num(within(box[2 + 2 * place], *bounds(held.type)), held.type)
                 cx.scope.names["the answer"] = Binding(new, span, secrecy)

@@ -58,12 +58,15 @@ def can_be_cancelled(cx: Context, abilities: Sequence[Ability]) -> bool:
     return any(answers.can_cancel(cx, code) for code in _codes([one for one in abilities if one.timing == "before"]))
 
 
+def changeable_by(cx: Context, abilities: Sequence[Ability]) -> set[int]:
+    """The places of the parameters that some `before` ability assigns to."""
+    codes = _codes([one for one in abilities if one.timing == "before"])
+    return cx.once((changeable_by, *abilities), lambda: {at for code in codes for at in answers.changed_by(cx, code)})
+
+
 def run(cx: Context, event: Event, arguments: list[Operand], span: Span) -> Value:
     unused = cx.unused is span
-    changeable: set[int] = cx.once(
-        (run, event.key),
-        lambda: {place for code in _codes(event.at("before")) for place in answers.changed_by(cx, code)},
-    )
+    changeable = changeable_by(cx, event.abilities)
     callee = calls.Callee(
         (run, event.key, unused),
         event.name,

@@ -13,7 +13,8 @@ from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.lower.values import BOOL, INT, Num, Value, Zone
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Span
-from rulekit.ir.expressions import FALSE, Const, Expr, select, within
+from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, select, within
+from rulekit.ir.types import bounds
 from rulekit.language import syntax
 from rulekit.model import resolve_type
 from rulekit.model.abilities import is_move, zones_named
@@ -59,6 +60,7 @@ def move(
 ) -> Expr:
     """Gives the card, or `none` if the move is cancelled. Before it, a card that is yet to be drawn is `none`."""
     kind, node = source.kind, syntax.Name(span, "card")
+    may_be_named = card is not None or 0 in events.changeable_by(cx, listening(cx, source, target))
 
     def perform(arguments: list[Operand]) -> Value:
         named, one, other, beneath, at = (argument.value for argument in arguments)
@@ -66,11 +68,17 @@ def move(
         assert isinstance(one, Zone) and isinstance(other, Zone)
         sight.note_move(cx, one, other, card is not None)
         cx.act(span, "a move")
+        goes_under, result = beneath.expr if under.high else FALSE, cx.variable(0, 0, bounds(kind)[1])
+        is_drawn = named.expr.eq(0) if may_be_named else TRUE
         if card is None:
-            return Num(mover(one, other, None, beneath.expr if under.high else FALSE, depth and at.expr), kind)
-        cx.fail_if(named.expr.eq(0), span, "E603", "an ability has changed the card to `none`", "Use `cancel`.")
-        present = within(named.expr, 1, named.expr.high)
-        return Num(mover(one, other, present, beneath.expr if under.high else FALSE, None), kind)
+            with cx.when(is_drawn):
+                cx.assign(result, mover(one, other, None, goes_under, at.expr if depth else None))
+        else:
+            cx.fail_if(is_drawn, span, "E603", "an ability has changed the card to `none`", "Use `cancel`.")
+        if may_be_named:
+            with cx.when(~is_drawn):
+                cx.assign(result, mover(one, other, within(named.expr, 1, result.high), goes_under, None))
+        return Num(within(result, 1, result.high), kind)
 
     def moved(listeners: Listeners, value: Value) -> tuple[list[Operand], Expr]:
         assert isinstance(value, Num)

@@ -119,6 +119,8 @@ def missing(cx: Context, name: syntax.Name) -> Problem:
         hint = f"In code, write `{str(SWITCHES[text.lower()]).lower()}`."
     elif text == "turns":
         hint = "Reports call it `turns`. In the rules, write `turn_count`."
+    elif text == "cancel":
+        hint = "`cancel` stands on a line of its own in a `before` ability, and not in a function that this calls."
     elif text == "self":
         hint = "`self` exists only in the attributes of a member. The player is `me`."
     else:

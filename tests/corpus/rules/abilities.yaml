@@ -288,6 +288,22 @@ flow: |
 steps:
   - p1: done
 ---
+# An ability names the card that a draw takes.
+decks:
+  army:
+    active: Player.board
+    cards:
+      scout:
+        before move(card, to hand): |
+          if king in army: card = king
+      king: {}
+      pawn: 5
+state:
+  Player: {board: {hand: army}, hand: {hand: army, visible: owner}}
+flow: |
+  move(army, me.board, scout)
+  expect draw(army, me.hand) == king and draw(army, me.hand) == pawn
+---
 # Phases, setup, roles and spaces.
 kinds:
   Role:
@@ -360,6 +376,7 @@ decks:
         after hurts(target): me.life += 1  # error: E416 "no function or phase `hurts`"
         after life: me.life += 1  # error: E416 "no function or phase `life`"
         before hurt(target, amount): cancel  # error: E416 "has 1 parameter"
+        modify hurt(value): 1  # error: E416 "cannot name a parameter"
         after move(card, from nowhere): me.life += 1  # error: E416 "no zone `nowhere`"
   other:
     cards:
@@ -376,12 +393,16 @@ abilities:
   modify price: |
     me.life += 1  # error: E305 "in a modifier"
     return value
+  before aim(target): target = me
   after hurt: return 1  # error: E304 "gives no value"
 state:
   Player: {life: int}
 functions:
   hurt(target): target.life -= 1
   price(): 1
+  aim(target): me.life = 0 if target == none else 1
 flow: |
   hurt(p1)
   me.life = price()
+  aim(none)  # error: E301 "only `none` here"
+  cancel  # error: E201 "unknown name `cancel`"
