@@ -15,19 +15,15 @@ _QUIET = [
 
 
 @pytest.fixture(scope="module")
-def driver():
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def browser(driver):
+def browser():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
         pytest.skip("the pages are tested in Chromium, and there is no `chromium` on the PATH")
-    launched = driver.chromium.launch(executable_path=path, args=_QUIET)
-    yield launched
-    launched.close()
+    playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        launched = driver.chromium.launch(executable_path=path, args=_QUIET)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture

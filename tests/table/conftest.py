@@ -1,1 +1,1 @@
-from browsers import browser, driver, visit  # noqa: F401
+from browsers import browser, visit  # noqa: F401

@@ -1,9 +1,9 @@
 """The table and the replay page in a real browser. A test fails if its page logs trouble or asks another site."""
 
 import random
-import shutil
 
 import pytest
+from firefox import firefox_page
 from pages import ODD, ODD_GAME, bundled, page_of, random_game, scripted
 from support import game_from, rules_text
 from tables import click_one, play_by_clicks, ready, served
@@ -21,8 +21,8 @@ slow = pytest.mark.slow
 def sit(browser):
     contexts, troubles = [], []
 
-    def open_link(link, width=1280, within=browser):
-        contexts.append(context := within.new_context(viewport={"width": width, "height": 800}))
+    def open_link(link, width=1280):
+        contexts.append(context := browser.new_context(viewport={"width": width, "height": 800}))
         page = context.new_page()
         page.on("request", lambda request: request.url.startswith((link, "data:")) or troubles.append(request.url))
         page.on("pageerror", lambda error: troubles.append(str(error)))
@@ -200,7 +200,7 @@ def test_each_players_pieces_have_that_players_colour_and_terrains_differ(visit)
     assert fills == [page.evaluate(f"player({seat}).colour") for seat in (0, 0, 1, 1)]
 
 
-WHOLE = {"hugo": {}, "fabulantis": {}, "hearts": {"limit": 30}, "chess": {}, "homestead": {}}
+WHOLE = {"hugo": {}, "fabulantis": {}, "hearts": {"limit": 30}, "chess": {}, "homestead": {}, "duel": {}}
 
 
 @slow
@@ -225,16 +225,27 @@ def test_every_game_opens_and_takes_moves(sit, tmp_path, name):
 
 @slow
 @pytest.mark.parametrize("name", ["hugo", "hearts"])
-@pytest.mark.parametrize("way", ["phone", "keys", "firefox"])
-def test_a_whole_game_is_played_another_way(sit, browser, driver, tmp_path, name, way):
-    if way == "firefox":
-        path = shutil.which("firefox-esr") or shutil.which("firefox") or pytest.skip("there is no Firefox")
-        browser = driver.firefox.launch(channel="moz-firefox", executable_path=path)
+@pytest.mark.parametrize("way", ["phone", "keys"])
+def test_a_whole_game_is_played_another_way(sit, tmp_path, name, way):
     with served(name, "human,random", tmp_path / "g.json", params=WHOLE[name]) as table:
-        page = sit(table.link(0), 360 if way == "phone" else 1280, browser)
+        page = sit(table.link(0), 360 if way == "phone" else 1280)
         (play_by_keys if way == "keys" else play_by_clicks)(page)
         assert page.locator("#result").is_visible()
         assert_fits(page)
+    assert read_replay(tmp_path / "g.json").result
+
+
+@slow
+@pytest.mark.parametrize("name", ["hugo", "hearts"])
+def test_a_whole_game_is_played_in_firefox(tmp_path, name):
+    with (
+        served(name, "human,random", tmp_path / "g.json", params=WHOLE[name]) as table,
+        firefox_page(tmp_path / "p") as page,
+    ):
+        page.goto(table.link(0))
+        page.evaluate("byId('pace').value = 0")
+        play_by_clicks(page)
+        assert page.evaluate("byId('result').checkVisibility()") and page.troubles == []
     assert read_replay(tmp_path / "g.json").result
 
 

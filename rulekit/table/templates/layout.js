@@ -110,7 +110,7 @@ function redraw(changed) {
 // Things on the felt are as large as its room allows. They only ever shrink, so the table stays calm.
 function fit() {
   const felt = byId("felt");
-  const crowded = () => [felt, byId("middle")].some((box) => box.scrollHeight > box.clientHeight + 12);
+  const crowded = () => [felt, byId("middle")].some((box) => box.scrollHeight > box.clientHeight + 3);
   if (boarded) scale = Math.max(scale, SCALES.indexOf(1));
   for (; ; scale++) {
     felt.style.setProperty("--scale", SCALES[scale]);
