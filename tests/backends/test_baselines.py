@@ -26,6 +26,8 @@ SETTINGS = [
         for turn, portals in enumerate(("compulsory", "optional", "off"), players)
     ),
 ]
+# These have each value of each switch between them. The others are `slow`.
+QUICK = (1, 2, 5, 6, 10, 17)
 
 
 @pytest.fixture
@@ -36,7 +38,11 @@ def agreement(monkeypatch):
     return agreement
 
 
-@pytest.mark.parametrize(("name", "games", "setting"), SETTINGS, ids=lambda value: str(value).replace("'", ""))
+@pytest.mark.parametrize(
+    ("name", "games", "setting"),
+    [pytest.param(*one, marks=() if place in QUICK else pytest.mark.slow) for place, one in enumerate(SETTINGS)],
+    ids=lambda value: str(value).replace("'", ""),
+)
 def test_the_statistics_agree(agreement, name, games, setting):
     gaps = agreement.against_baseline(name, games, 1, **setting)
     assert len(gaps) >= setting["players"] + 9

@@ -159,6 +159,17 @@ CASES = {
         board(*MARK, "n += count(c.owner == me and c.index % 2 == 0 for c in field)", side=9),
         "bit_count",
     ),
+    "all lines of a board": (
+        board(
+            *MARK,
+            "n += count(all(c.owner == me for c in line) for line in lines(field, 3))",
+            "n += 100 if all(any(c.owner == none for c in line) for line in lines(field, 3)) else 0",
+            "n += 1000 if any(any(c.owner == me for c in line) for line in lines(field, 5)) else 0",
+            side=5,
+        ),
+        ">> 12LL",
+    ),
+    "the length of a list": (cards(*SWAP, "n += len([c for c in me.hand where c.suit == led])"), "bit_count"),
     "a running hash": (
         board(
             *MARK, "let h = n % 5", "for c in field:", "  h = (h * 31 + (c.x if c.owner == me else 0)) % 97", "n = h"
@@ -201,7 +212,7 @@ LIST = [
 # For each pass, rules that take more work without it.
 NEEDS = {
     "inlining": CASES["a function in a condition"][0],
-    "copies": cards("let xs = [(n + k) % 9 for k in 0..30]", "let ys = xs", "let zs = ys", "n += zs[roll(die)] + 1"),
+    "copies": cards("let xs = [(n + k) % 9 for k in 0..20]", "let ys = xs", "let zs = ys", "n += zs[roll(die)] + 1"),
     "fusion": board(
         *MARK, "let mine = [c for c in field where c.owner == me]", "n += count(c.x > 2 for c in mine)", side=8
     ),

@@ -88,12 +88,12 @@ def kept(bodies: Iterable[ir.Block]) -> dict[Array, Sets]:
         for part in walk.parts(*walk.operands(statement)):
             if isinstance(part, Binary) and part.op == bits.SCANS["=="] and isinstance(part.left, Load):
                 array = part.left.array
-                values = _wanted(array, part.right)
+                values = _wanted(array, part.right) if part.high.bit_length() >= _FEWEST_ENTRIES else None
                 if values and wanted.setdefault(array, values) != values:
                     wanted[array] = _wanted(array, array[FALSE]) or wanted[array]
     found, first = {}, 0
     for array, values in wanted.items():
         sets = Sets(array, values, first)
-        if array.storage is Storage.POSITION and array.size >= _FEWEST_ENTRIES and sets.stop - first <= _MOST_WORDS:
+        if array.storage is Storage.POSITION and sets.stop - first <= _MOST_WORDS:
             found[array], first = sets, sets.stop
     return found

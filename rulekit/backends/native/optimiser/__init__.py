@@ -103,7 +103,9 @@ class Optimiser:
 
     def _plain_bodies(self) -> Bodies:
         whole, plain = self.whole, {}
-        inliner = Inliner(whole.bodies, self.cold | self.listers if whole.does("inlining") else set(whole.bodies))
+        inliner = Inliner(
+            whole.program, whole.bodies, self.cold | self.listers if whole.does("inlining") else set(whole.bodies)
+        )
         waiting = [whole.program.main] if whole.results_only else list(whole.bodies)
         while waiting:
             function = waiting.pop()
@@ -119,7 +121,7 @@ class Optimiser:
     def _plain(self, function: ir.Function, body: ir.Block) -> ir.Block:
         whole = self.whole
         body = without_dead_code(propagated(whole, function.parameters, lists.with_plain_copies(body), False))
-        body = lists.fused(whole, body) if whole.does("fusion") else body
+        body = lists.fused(whole, lists.only_counted(body)) if whole.does("fusion") else body
         return without_dead_code(propagated(whole, function.parameters, body, whole.does("unrolling")))
 
     def _optimised(self, function: ir.Function, body: ir.Block) -> ir.Block:

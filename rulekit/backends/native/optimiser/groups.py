@@ -1,8 +1,10 @@
 """Looks for a group of spaces, such as a line, of which all or any pass one test.
 
 The spaces that pass are one bit set, and each group is a constant one. A fixed number of groups is tried, so that no
-branch depends on how many there are.
+branch depends on how many there are. All the groups of a board are tried at once, by shifting the set.
 """
+
+from functools import reduce
 
 from rulekit.backends.native.optimiser import bits, loops
 from rulekit.backends.native.optimiser.effects import Summary
@@ -16,10 +18,14 @@ from rulekit.ir.expressions import FALSE, Binary, Const, Expr, Load, Local, bina
 
 _MOST_TRIED = 24
 _MOST_GROUPS = 2_000
+_MOST_SHAPES = 8
 
 
 def with_group_sets(scope: Scope, loop: ir.Statement) -> ir.Block | None:
-    if not isinstance(loop, ir.For) or not 2 <= (tried := scope.profile.longest(loop)) <= _MOST_TRIED:
+    if not isinstance(loop, ir.For):
+        return None
+    fixed, tried = isinstance(loop.start, Const) and isinstance(loop.stop, Const), scope.profile.longest(loop)
+    if tried < 2 or (tried > _MOST_TRIED and not fixed):
         return None
     width, touched = loop.stop.high - loop.start.low, scope.usage.of(loop)
     if width > _MOST_GROUPS or len(touched.assigned) != 1 or touched.jumps:
@@ -40,6 +46,12 @@ def with_group_sets(scope: Scope, loop: ir.Statement) -> ir.Block | None:
     if condition.op == "and":
         passing, negated = binary("^", passing, bits.full(passing.high.bit_length())), not negated
     spaces, first, count = rounds.keep(passing), Local(0, width), Local(0, width)
+    if fixed and tried > _MOST_TRIED // 3 and (found := _by_shapes(spaces, groups, negated)):
+        hit = reduce(lambda a, b: binary("|", a, b), found).ne(0)
+        many = sum(map(bits.count, found), target + 0)
+        return [*rounds.code, ir.Assign(target, {"or": target | hit, "and": target & ~hit, "+": many}[op])]
+    if tried > _MOST_TRIED:
+        return None
     listed = scope.whole.table(groups + [0] * (tried + 1))
     hits: Expr = FALSE
     for place in reversed(range(tried)):
@@ -52,6 +64,22 @@ def with_group_sets(scope: Scope, loop: ir.Statement) -> ir.Block | None:
         ir.Assign(count, binary("max", loop.stop - loop.start, 0)),
         ir.If(bits.expected(count <= tried, True), quick, [loop]),
     ]
+
+
+def _by_shapes(spaces: Expr, groups: list[int], negated: bool) -> list[Expr]:
+    """For each shape, the places from which a group has one of the spaces; or with `negated`, none."""
+    anchors: dict[int, int] = {}
+    for group in filter(None, groups):
+        lowest = group & -group
+        anchors[group // lowest] = anchors.get(group // lowest, 0) | lowest
+    if len(anchors) > _MOST_SHAPES or sum(one.bit_count() for one in anchors.values()) < len(groups):
+        return []
+    found = []
+    for shape, places in anchors.items():
+        moved = (binary(">>", spaces, at) for at in range(shape.bit_length()) if shape >> at & 1)
+        some = binary("&", reduce(lambda a, b: binary("|", a, b), moved), places)
+        found.append(binary("^", some, places) if negated else some)
+    return found
 
 
 def _result(summary: Summary, target: Local) -> tuple[str, Expr]:

@@ -6,6 +6,7 @@ A list goes in and out of a function through an array beside the position. Here 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import takewhile
 
 from rulekit.backends.native.optimiser import lists
@@ -13,6 +14,7 @@ from rulekit.backends.native.optimiser.usage import LOOPS, new_label, size
 from rulekit.ir import liveness, walk
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, Array, Expr, Load, Local, Storage
+from rulekit.ir.program import Program
 
 Bodies = dict[ir.Function, ir.Block]
 # The largest function to copy: anywhere; into a loop; and into its only caller. Then the most that a function takes in.
@@ -27,12 +29,12 @@ def initialised(parameters: Iterable[Local], body: ir.Block) -> ir.Block:
 
 
 class Inliner:
-    def __init__(self, bodies: Bodies, kept: set[ir.Function]) -> None:
+    def __init__(self, program: Program, bodies: Bodies, kept: set[ir.Function]) -> None:
         """The `kept` functions are never written into others."""
         self.bodies, self._kept = bodies, kept
         every = [statement for body in bodies.values() for statement in walk.statements(body)]
         self._calls = Counter(statement.function for statement in every if isinstance(statement, ir.Call))
-        self._acting = walk.holding(bodies.items(), _acts)
+        self._acting = walk.holding(bodies.items(), partial(_acts, program))
         self._done: dict[ir.Function, tuple[ir.Block, int] | None] = {}
         self._recursive: set[ir.Function] = set()
         self._room = 0
@@ -114,9 +116,9 @@ class Inliner:
         before.append(ir.Labelled(label, code))
 
 
-def _acts(statement: ir.Statement) -> bool:
+def _acts(program: Program, statement: ir.Statement) -> bool:
     if isinstance(statement, ir.Store):
-        return statement.array.storage is Storage.POSITION
+        return statement.array.storage is Storage.POSITION or statement.array in (program.counters, program.payoffs)
     return isinstance(statement, (ir.Choose, ir.Chance, ir.Random, ir.Stop))
 
 

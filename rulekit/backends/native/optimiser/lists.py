@@ -173,6 +173,22 @@ def collector(code: ir.Block) -> Collector | None:
     return None
 
 
+def only_counted(body: ir.Block) -> ir.Block:
+    """A list of which nothing but the length is read is just that number."""
+    every = list(walk.statements(body))
+    parts = (part for one in every for part in walk.parts(*walk.operands(one)))
+    read = {part.array for part in parts if isinstance(part, Load)}
+    read |= {one.weights for one in every if isinstance(one, ir.Chance)}
+    read |= {one.array for one in every if isinstance(one, ir.Append) and one.once}
+
+    def change(one: ir.Statement) -> ir.Block:
+        if isinstance(one, ir.Append) and one.array not in read and one.array.length:
+            return [ir.Assign(one.array.length, one.array.length + one.condition)]
+        return [one]
+
+    return walk.rewrite(body, change)
+
+
 def fused(whole: Whole, body: ir.Block) -> ir.Block:
     """Where a list is filled only to be looped over, the body of that loop takes the place of each append."""
     while any(isinstance(statement, ir.Append) for statement in walk.statements(body)):

@@ -22,6 +22,8 @@ from rulekit.ir.expressions import FALSE, Binary, Const, Expr, Load, Local, Sele
 _MOST_CELLS = 32_000
 _MOST_SHIFTS = 8
 _MOST_VALUES = 8
+# So short a row is scanned by itself, and not cut from a scan of its whole array.
+_NARROW = 4
 # Up to this many rounds, a test that fits no pattern is written out for each.
 _MOST_WRITTEN_OUT = 9
 _MOST_CODE = 1_500
@@ -239,7 +241,7 @@ class Masks:
         found: Expr = FALSE
         for column in zip(*shifts, strict=True):
             lanes = self.by_case(case, (lanes for _, lanes in column))
-            if array.size <= bits.MOST_BITS:
+            if array.size <= bits.MOST_BITS and not (self.width <= _NARROW and len(shifts[0]) == 1 and start.low >= 0):
                 whole = self.keep(bits.scan(Load(array, FALSE, 0, 0), array.size, sign, value))
                 moved = bits.rotated(whole, start + self.by_case(case, (shift for shift, _ in column)))
             else:

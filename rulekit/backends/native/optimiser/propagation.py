@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rulekit.backends.memory import width
 from rulekit.backends.native.optimiser.facts import Bounds, Contents, Facts
 from rulekit.backends.native.optimiser.scope import Whole
 from rulekit.backends.native.optimiser.usage import Usage, new_label, size
@@ -26,6 +27,7 @@ from rulekit.ir.expressions import (
     Select,
     Storage,
     Within,
+    bare,
     range_of,
     within,
 )
@@ -400,6 +402,8 @@ class _Run:
             return True
         if not (self.unroll and rounds <= _MOST_ROUNDS and size(loop.body) * rounds <= _LARGEST_UNROLLED):
             return False
+        if rounds == _MOST_ROUNDS and _reads_a_row(loop):
+            return False  # one scan will do for all its rounds
         return not any(isinstance(one, (ir.Call, ir.Choose, ir.Chance)) for one in walk.statements(loop.body))
 
     def _repeated(
@@ -467,6 +471,19 @@ class _Run:
                 if rest := self._less(one, term):
                     return self.values.binary("+", rest, other)
         return None
+
+
+def _reads_a_row(loop: ir.For) -> bool:
+    parts = (part for one in walk.statements(loop.body) for part in walk.parts(*walk.operands(one)))
+    entries = (part for part in parts if type(part) is Load and part.array.storage is Storage.POSITION)
+    return any(width(one.array) == 1 and _has_term(one.index, loop.counter) for one in entries)
+
+
+def _has_term(total: Expr, term: Local) -> bool:
+    total = bare(total)
+    return total is term or (
+        type(total) is Binary and total.op == "+" and any(_has_term(one, term) for one in children(total))
+    )
 
 
 def _reach(head: Local, start: Bounds, arriving: list[tuple[_Way, Expr]], most: int | None) -> Bounds:
