@@ -82,6 +82,13 @@ def openspiel_statistics(name, games, seed):
     }
 
 
+def can_be_timed(name):
+    """OpenSpiel's search, and so its loop, takes no game that pays rewards before its end."""
+    import pyspiel
+
+    return _openspiel_game(name).get_type().reward_model == pyspiel.GameType.RewardModel.TERMINAL
+
+
 def openspiel_rate(name, seconds, seed):
     """Random games a CPU second in OpenSpiel's C++ loop.
 

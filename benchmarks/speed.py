@@ -120,7 +120,9 @@ def all_against_openspiel(title, games, arguments):
 
 
 def openspiel(arguments):
-    all_against_openspiel("Bundled games", [one for one in SHARED.items() if not one[1].in_python], arguments)
+    games = [(name, one) for name, one in SHARED.items() if not one.in_python and peers.can_be_timed(one.openspiel)]
+    all_against_openspiel("Bundled games", games, arguments)
+    print("Not timed:", ", ".join(name for name in SHARED if name not in dict(games)))
 
 
 def drafts(arguments):

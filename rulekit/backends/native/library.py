@@ -54,9 +54,7 @@ class Native(Backend):
     def _rules(self, stepping: bool) -> ctypes.CDLL:
         return self._load((stepping,), lambda: self._source(stepping))
 
-    def library(
-        self, parts: Sequence[str], stepping: bool = True, fast: bool = False, watch: Watch = Watch.NOTHING
-    ) -> ctypes.CDLL:
+    def library(self, parts: Sequence[str], fast: bool = False) -> ctypes.CDLL:
         """Some files of `runtime/`, which may use `machine.h`, and with `fast` also `FAST_MAIN`.
 
         Calls into the library release the GIL. Raises `NativeUnavailable`.

@@ -44,7 +44,7 @@ class Build(NamedTuple):
 USUAL = Build()
 
 
-def source(program: Program, parts: Sequence[str], stepping: bool, fast: bool = True, build: Build = USUAL) -> str:
+def source(program: Program, parts: Sequence[str], stepping: bool, build: Build = USUAL) -> str:
     """The rules, with some files of `runtime/`. Without `stepping`, they can only play whole games at random."""
     return _written(program, parts, stepping, build, timed=False)[0]
 
