@@ -164,7 +164,7 @@ class _Training:
         if self.rules.program.has_secrets and net.payoffs.has_rivals:
             # Where mixing is right, each option pays the same, and sticking to one of them gains nothing.
             (match,) = self.together([partial(self._match, net, winner.net(), games)])
-            net = net if match.leads.mean > 0.02 else winner.net()
+            net = winner.net() if match.leads.mean < 0.02 and match.leads.error < 0.04 else net
         return net, games
 
 
