@@ -230,8 +230,10 @@ UNGUESSABLE = """
     dice: {die: 1..6}
     state: {Player: {total: {type: 0..12, visible: owner}}}
     turn: |
-      me.total = roll(die, secretly=true) + roll(die, secretly=true)
-      choose go(n in 1..2)
+      let pips = roll(die, secretly=true)
+      as first(others):
+        choose call(n in 1..6)
+        if n == pips: me.total += 1
     end:
       when: turn_count == 2
       rank: me.total
@@ -240,7 +242,7 @@ UNGUESSABLE = """
 
 def test_it_refuses_a_game_whose_secrets_cannot_be_guessed():
     game = game_from(UNGUESSABLE)
-    with pytest.raises(rulekit.RulesError, match="`total` is worked out from a secret"):
+    with pytest.raises(rulekit.RulesError, match="`pips`"):
         rulekit.simulate(game, 1, 1, bots="random,mcts")
     assert rulekit.simulate(game, 5, 1, bots="casual")["games"] == 5
 

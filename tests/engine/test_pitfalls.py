@@ -145,7 +145,7 @@ def test_every_kind_of_loop_stops_and_can_be_seen_again(backend, command, monkey
     again, error = command("run", "g.yaml", "--seed", 5, "--index", 0, "--backend", backend), batch.json["first_error"]
     assert (again.status, error["code"]) == (1, code)
     assert error["message"] in again.err and f"g.yaml:{error['line']}:" in again.err and place in again.err
-    assert "p1 chooses: go" in again.out and again.out.count("\n") < 100
+    assert "Turn 1: p1" in again.out and again.out.count("\n") < 100
 
 
 def test_endless_legal_turns_are_unfinished(backend):

@@ -91,7 +91,7 @@ def test_a_cluster_plays_the_same_games(capsys):
 def test_a_worker_with_other_code_of_the_same_release_is_refused(tmp_path, monkeypatch):
     (tmp_path / "__init__.py").write_text("# another checkout")
     ours = clusters._version()
-    monkeypatch.setattr(rulekit, "__file__", str(tmp_path / "__init__.py"))
+    monkeypatch.setattr(clusters, "__file__", str(tmp_path / "analysis" / "workers" / "cluster.py"))
     monkeypatch.setattr(clusters, "_version", clusters._version.__wrapped__)
     assert "Install the same version" in clusters._play(ours, None, 0, 1)
 

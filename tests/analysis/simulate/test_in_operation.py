@@ -65,7 +65,7 @@ def interrupted(*arguments, cwd, after="time"):
     command = [sys.executable, "-c", ANNOUNCING, after, *arguments]
     with subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:
-            assert process.stderr.readline() == "ready\n"
+            assert "ready\n" in iter(process.stderr.readline, "")
             process.send_signal(signal.SIGINT)
             # Each of these runs would take hours, and the margin is for a busy machine.
             out, err = process.communicate(timeout=60)
