@@ -1,5 +1,5 @@
-# Rules: Claude Soucie's game, as OpenSpiel plays it. A board that comes again within 300 moves draws, and so do 1,000
-# moves. A move that joins both sides wins for the mover, and a player with no move loses.
+# Rules: Claude Soucie's game, as OpenSpiel plays it. A board that comes again within 300 moves draws, and so does the
+# 1,000th move, whatever it joins. A move that joins both sides wins for the mover, and a player with no move loses.
 rulekit: 1
 name: Lines of Action
 description: >
@@ -35,7 +35,7 @@ turn: |
   else: win(others)
   cell.piece = none
   target.piece = me
-  for p in players where is_joined(p):
+  for p in players where is_joined(p) and turn_count < 1000:
     win(p)
 
 end:
