@@ -12,7 +12,6 @@ from rulekit.report.rates import Document
 from rulekit.report.settings import changed_settings
 from rulekit.report.templating import percent, render
 
-# A longer ranking is charted by its two ends.
 _MOST_CHARTED = 24
 _HEADS = {"share": "Share of the wins", "wins": "Wins", "payoff": "Payoff"}
 
@@ -113,7 +112,9 @@ class _Page:
             (one["name"], one[key]) for one in entries if one[key]["low"] is not None and one["effect"]["high"] < 1
         ]
         if len(known) > _MOST_CHARTED:
-            known, title = known[: _MOST_CHARTED // 2] + known[-_MOST_CHARTED // 2 :], f"{title}, the two ends"
+            # The extremes of many rare things are mostly luck, so those are picked whose interval lies furthest from 0.
+            clearest = sorted(known, key=lambda row: min(-row[1]["low"], row[1]["high"]))[:_MOST_CHARTED]
+            known, title = [row for row in known if row in clearest], f"{title}: the {_MOST_CHARTED} clearest"
         chart = charts.ranking(unit, _estimates(known), self._change, 0) if known else None
         rows = [[one["name"], *self._cells(one[key], self._change)] for one in entries]
         for row, one in zip(rows, entries if uses else (), strict=False):

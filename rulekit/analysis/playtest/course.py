@@ -65,10 +65,10 @@ def length_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     else:
         low, high = (int(end) for end in np.quantile(lengths, [0.05, 0.95], method="nearest"))
         headline = f"A game takes {'at least ' * bool(main.cut_off.mean() > 0.005)}{number(mean.value)} {name}."
-        each = f", or {number(mean.value / judge.players)} for each player" * (
-            judge.players > 1 and judge.unit == "turn"
-        )
-        detail = f"The mean is {spelt(mean)}{each}."
+        least, most = map(number, mean.ends)
+        detail = f"The mean lies between {least} and {most}." * (least != most)
+        if judge.players > 1 and judge.unit == "turn":
+            detail += f" That is {number(mean.value / judge.players)} for each player."
         detail += f" Nine games in ten take {low:,} to {high:,}." * (low < high)
     if abs(at_random.value - mean.value) > 0.15 * mean.value:
         detail += f" Random play takes {number(at_random.value)}."
@@ -176,10 +176,9 @@ def skill_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         usual = float(guest.results[judge.scale].mean())
         gap = -lead.value / (usual if judge.scale != PAY and usual else judge.spread)
         headline = ("Luck counts for more than skill.", "Skill and luck both count.", "Skill decides the game.")
-        rivals = "the best bot" if judge.players == 2 else "a table of the best bots"
+        where = "against the best bot" if judge.players == 2 else "at a table of the best bots"
         fair = "the average" if judge.scale == PAY else "a fair share"
-        detail = f"A random player among {rivals}" if judge.players > 2 else f"A random player against {rivals}"
-        detail += f" {judge.gets(own)}, where {fair} is {judge.level(usual)}."
+        detail = f"A random player {where} {judge.gets(own)}, where {fair} is {judge.level(usual)}."
         yield Finding("skill", headline[(gap > 0.25) + (gap > 0.85)], detail, 7)
     elif not study.is_given:
         detail = f"A random player {judge.gets(own)}. Either the choices matter little, or the bots have not found how "

@@ -181,6 +181,8 @@ def _curves(judge: Judge) -> Document:
             mean = round(float(totals[:, -1].sum() / sums["weights"].sum()), 6)
             scores.append({"category": gauge.name, "mean": mean, **ends})
         moves = any(len(set(line[:-1])) > 1 for line in lines.values() if line)
-        if moves and not any(lines["winners"] == one["winners"] and lines["others"] == one["others"] for one in curves):
+        if moves:
+            # The standing is often just one of the variables, whose name says more.
+            curves = [one for one in curves if {**one, "name": ""} != {**lines, "name": ""}]
             curves.append({"name": gauge.name, **lines})
     return {"scores": scores, "curves": curves if sums["rounds"] >= 3 * sums["games"] else []}

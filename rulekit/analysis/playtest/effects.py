@@ -15,7 +15,7 @@ from rulekit.engine.phrases import series
 
 # An option is dead if it is taken less often than this, over at least so many offers.
 _HARDLY_EVER, _FEWEST_OFFERS = 0.01, 200
-_MOST_DECKS = 3
+_MOST_DECKS, _MOST_NAMED = 3, 6
 
 
 def effect_of(item: Item, scale: int, sign: int = 1) -> Measure:
@@ -33,6 +33,9 @@ def effects_of(judge: Judge, items: list[Item], scale: int) -> dict[Item, Figure
 
 
 def openings_of(judge: Judge) -> list[Item]:
+    """None in a game with secrets, where the best opening is a matter of the hand."""
+    if judge.study.rules.program.has_secrets:
+        return []
     subjects, meddled = judge.study.subjects, judge.study.best.meddled
     numbers = range(subjects.first_opening, subjects.item_count) if meddled else ()
     return [subjects.opening(number) for number in numbers if meddled and meddled.items["chance"][number]]
@@ -105,7 +108,8 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, name
     detail = (
         f"{how} changes {judge.goal} by {judge.change(deck[first])}{', against an average draw' * (not first.verb)}."
     )
-    if after := [f"`{_card(item)}` {judge.change(deck[item], False)}" for item, _ in clear[1:4]]:
+    close = [item for item, other in clear[1:_MOST_NAMED] if other.value > effect.value / 2]
+    if after := [f"`{_card(item)}` {judge.change(deck[item], False)}" for item in close]:
         detail += f" Next {'is' if len(after) == 1 else 'are'} {series(after)}."
     goal = f"`rulekit tune --over PATH=VALUES --goal {first.card}`"
     step = (
@@ -195,9 +199,6 @@ def _dead(judge: Judge, dead: list[Item], bar: float) -> Finding:
 
 
 def _opening(judge: Judge) -> Iterator[Finding]:
-    """Only where the first choice is the same in every game, since with hidden cards it is a matter of the hand."""
-    if judge.study.rules.program.has_secrets:
-        return
     effects = effects_of(judge, openings_of(judge), judge.scale)
     if len(effects) < 3:
         return

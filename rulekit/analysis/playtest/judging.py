@@ -118,7 +118,11 @@ class Judge:
             number(value, True) if self.scale == PAY else f"{100 * value:+z.1f}"
             for value in (figure.value, *(figure.ends if interval and figure.error < inf else ()))
         ]
-        return texts[0] + " points" * (self.scale != PAY) + (" ({} to {})".format(*texts[1:]) if texts[1:] else "")
+        return (
+            texts[0]
+            + " points" * (self.scale != PAY)
+            + (" ({} to {})".format(*texts[1:]) if len(set(texts)) > 1 else "")
+        )
 
     @property
     def goal(self) -> str:
@@ -131,7 +135,7 @@ class Judge:
     def check(self, measure: Measure, bar: float = Z) -> dict[str, Any]:
         """The `standing` and `check` of a finding that claims that a figure is above 0.
 
-        It fails under another play if it is surely less than a third as large there. To be firm, it must fail nowhere,
+        It fails under another play if it is surely smaller there, and under a third as large. To be firm, it must fail nowhere,
         point the same way everywhere, and be confirmed by some other play.
         """
         study = self.study
@@ -139,7 +143,7 @@ class Judge:
         if not own or not own.exceeds(0, bar):
             return {"standing": "unclear", "check": "This could be luck: a higher `--effort` plays more games."}
         others = {play: found for play in study.plays if play is not study.best and (found := measure(play))}
-        fails = [play for play, found in others.items() if (-found).exceeds(-own.value / 3)]
+        fails = [play for play, found in others.items() if found.value < own.value / 3 and (own - found).exceeds(0)]
         holds = [play for play, found in others.items() if play not in fails and found.exceeds(0)]
         parts = [f"holds {_under(holds, others)}"] * bool(holds) + [f"does not hold {_under(fails, others)}"] * bool(
             fails

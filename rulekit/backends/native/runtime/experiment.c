@@ -115,6 +115,11 @@ static void keep_round(Lab *lab) {
     lab->rounds[lab->kept++] = lab->now;
 }
 
+static void check_traits(Lab *lab, int32_t *traits) {
+    for (int at = 0; at < lab->design->trait_count * PLAYERS; at++)
+        if (!lab->has_traits || traits[at] != read_gauge(lab->g, lab->design->traits + at / PLAYERS, at % PLAYERS)) traits[at] = INT32_MIN;
+}
+
 /* Looks at the first pause of each round, where all have had equally many turns, and forecasts once a turn. */
 static int watch_pause(Lab *lab, int32_t *traits) {
     const Design *design = lab->design;
@@ -127,7 +132,7 @@ static int watch_pause(Lab *lab, int32_t *traits) {
     if (tick / PLAYERS > lab->round) {
         if (lab->round >= 0) keep_round(lab);
         lab->round = tick / PLAYERS;
-        read_gauges(lab);
+        read_gauges(lab), check_traits(lab, traits);
     }
     if (g->status != CHOICE || design->forecast_scale < 0 || tick == lab->forecast_at) return 0;
     const int bot = lab->bots[g->player - 1], opens_round = lab->forecast_at < lab->round * PLAYERS;
@@ -312,7 +317,7 @@ static void add_notes(Lab *lab) {
     }
 }
 
-/* `traits` gets each trait of each seat as play began, or INT32_MIN where it had changed by the end. */
+/* `traits` gets each trait of each seat as play began, or INT32_MIN where it changed later. */
 static int play_watched(Lab *lab, int32_t *traits) {
     const Design *design = lab->design;
     const Plan *plan = lab->plan;
@@ -340,8 +345,7 @@ static int play_watched(Lab *lab, int32_t *traits) {
         resume(g, action);
         see_result(lab, action, seat);
     }
-    for (int at = 0; at < design->trait_count * PLAYERS; at++)
-        if (!lab->has_traits || traits[at] != read_gauge(g, design->traits + at / PLAYERS, at % PLAYERS)) traits[at] = INT32_MIN;
+    check_traits(lab, traits);
     add_notes(lab);
     return 0;
 }
