@@ -12,6 +12,8 @@ import rulekit
 
 # Tests share one build cache, and leave the user's alone.
 os.environ["RULEKIT_CACHE"] = str(Path(__file__).parent.parent / ".pytest_cache" / "native")
+# Most tests spend longer building than playing, and this level takes half the time. See `quick_builds` too.
+os.environ.setdefault("RULEKIT_CFLAGS", "-O1 -ftree-vectorize")
 # Commands that tests start share their bytecode, since compiling their imports takes longer than their work.
 os.environ["PYTHONPYCACHEPREFIX"] = str(Path(__file__).parent.parent / ".pytest_cache" / "bytecode")
 # The bot `learned` trains for a moment only.

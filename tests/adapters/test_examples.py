@@ -1,6 +1,7 @@
 import re
 import runpy
 
+import pytest
 from support import ROOT
 
 
@@ -13,6 +14,7 @@ def percentages(text):
     return [float(number) for number in re.findall(r"([\d.]+)%", text)]
 
 
+@pytest.mark.slow
 def test_the_bot_beats_the_bundled_strategy(capsys):
     assert percentages(run("own_bot", capsys))[0] > 50
 

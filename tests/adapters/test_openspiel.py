@@ -69,6 +69,7 @@ def test_cfr_solves_kuhn_poker(load):
     assert gap < 0.01
 
 
+@pytest.mark.slow
 def test_cfr_finds_goofspiel_fair():
     _, value, gap = solved(openspiel.load(rulekit.load("goofspiel", params={"rounds": 3}, backend="interpreter")), 12)
     assert value == pytest.approx(0, abs=0.01)

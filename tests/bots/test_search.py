@@ -39,7 +39,9 @@ def test_it_plays_every_bundled_game(name):
     assert found["outcomes"]["error"] == found["outcomes"]["unfinished"] == 0
 
 
-@pytest.mark.parametrize("name", ["connect_four", "crazy_eights", "goofspiel", "fabulantis"])
+@pytest.mark.parametrize(
+    "name", ["connect_four", "crazy_eights", "goofspiel", pytest.param("fabulantis", marks=pytest.mark.slow)]
+)
 def test_stepping_through_a_game_of_a_batch_gives_that_game(name):
     game = load(name)
     run = Run(game, 4, 5, ["mcts:30", "casual", "mcts:9"][: game.players], rotate=True)
@@ -50,7 +52,11 @@ def test_stepping_through_a_game_of_a_batch_gives_that_game(name):
 
 @pytest.mark.parametrize(
     ("name", "budget", "games", "at_least"),
-    [("connect_four", 1000, 100, 0.95), ("fabulantis", 200, 50, 0.6), ("hearts", 100, 100, 0.4)],
+    [
+        ("connect_four", 1000, 100, 0.95),
+        ("fabulantis", 200, 50, 0.6),
+        pytest.param("hearts", 100, 100, 0.4, marks=pytest.mark.slow),
+    ],
 )
 def test_it_beats_random_from_the_last_seat(name, budget, games, at_least):
     game = load(name)

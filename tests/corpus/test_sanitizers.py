@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from corpus.chunks import FOLDER
-from support import HANDFUL, ROOT
+from support import ROOT
 
 from rulekit.backends.native.build.toolchain import find_compiler
 from rulekit.document import bundled_games
@@ -16,8 +16,8 @@ from rulekit.document import bundled_games
 # `bounds-strict` sees an index that leaves one array of the machine and lands in the next.
 FLAGS = "-O0 -fsanitize=address,undefined,bounds-strict -fno-sanitize-recover=all"
 NAMES = [*(f"rules/{path.name}" for path in sorted(FOLDER.glob("*.yaml"))), *bundled_games()]
-# The others are `slow`. These files have the most indices and copies.
-QUICK = ["rules/boards.yaml", "rules/cards.yaml", "rules/lists.yaml", *HANDFUL]
+# The others are `slow`. These have lists, a board, hands, piles and effects between them.
+QUICK = ["rules/lists.yaml", "connect_four", "crazy_eights", "smugglers"]
 
 
 @cache
@@ -44,7 +44,7 @@ def shares(names, count, marks=()):
 
 
 @pytest.mark.parametrize(
-    "names", shares(QUICK, 2) + shares([name for name in NAMES if name not in QUICK], 8, pytest.mark.slow)
+    "names", shares(QUICK, 1) + shares([name for name in NAMES if name not in QUICK], 8, pytest.mark.slow)
 )
 def test_native_code_is_clean(names):
     done = python("-m", "corpus.sanitized", *names)

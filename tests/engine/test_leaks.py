@@ -16,7 +16,7 @@ SETTINGS = [
     *(pytest.param(*game.values, {}, marks=game.marks) for game in library()),
     ("fabulantis", {"secret_goals": True}),
     ("goofspiel", {"open_bids": False}),
-    ("hugo", {"door_removed": False}),
+    pytest.param("hugo", {"door_removed": False}, marks=pytest.mark.slow),
 ]
 
 

@@ -83,7 +83,7 @@ def test_intervals_cover_the_exact_values_95_times_in_100(race):
     assert 0.935 <= fmean(covered.values()) / SEEDS <= 0.965
 
 
-@pytest.mark.parametrize("games", [12, 300])
+@pytest.mark.parametrize("games", [12, pytest.param(300, marks=pytest.mark.slow)])
 def test_a_change_that_does_not_affect_play_is_seldom_called_significant(race, games):
     """An idle roll changes every game, but not the odds of anything."""
     documents = [compare([race["base"], race["idle"]], games, seed) for seed in range(SEEDS)]
