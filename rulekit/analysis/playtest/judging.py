@@ -135,8 +135,8 @@ class Judge:
     def check(self, measure: Measure, bar: float = Z) -> dict[str, Any]:
         """The `standing` and `check` of a finding that claims that a figure is above 0.
 
-        It fails under another play if it is surely smaller there, and under a third as large. To be firm, it must fail nowhere,
-        point the same way everywhere, and be confirmed by some other play.
+        It fails under another play if it is surely smaller there, and under a third as large. To be firm, it must
+        fail nowhere, point the same way everywhere, and be confirmed by some other play.
         """
         study = self.study
         own = measure(study.best)
