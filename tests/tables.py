@@ -56,7 +56,7 @@ def ready(page):
         state = page.evaluate(f"table.server && {READY} ? !table.scene.result : null")
         if state is not None:
             return state
-        page.wait_for_timeout(10)
+        page.wait_for_timeout(40)
     raise AssertionError(f"the page never got its move: {page.locator('#dock').inner_text()}")
 
 

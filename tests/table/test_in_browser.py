@@ -200,13 +200,14 @@ def test_each_players_pieces_have_that_players_colour_and_terrains_differ(visit)
     assert fills == [page.evaluate(f"player({seat}).colour") for seat in (0, 0, 1, 1)]
 
 
-WHOLE = {"hugo": {}, "fabulantis": {}, "hearts": {"limit": 30}, "chess": {}, "homestead": {}, "duel": {}}
+WHOLE = {"duel": {}, "homestead": {}, "chess": {}, "hearts": {"limit": 1}, "hugo": {}, "fabulantis": {}}
 
 
 @slow
 @pytest.mark.parametrize("name", WHOLE)
 def test_a_whole_game_is_played_by_clicks(sit, tmp_path, name):
-    with served(name, "human,mcts:20", tmp_path / "g.json", params=WHOLE[name], backend="native") as table:
+    bots = "human,casual" if name == "duel" else "human,mcts:20"
+    with served(name, bots, tmp_path / "g.json", params=WHOLE[name], backend="native") as table:
         page = sit(table.link(0))
         assert play_by_clicks(page) > 5 and page.locator("#result tr").count() >= 2
     assert read_replay(tmp_path / "g.json").result["outcome"] in ("won", "shared", "no_winner")

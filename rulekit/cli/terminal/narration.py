@@ -10,7 +10,7 @@ from rulekit.cli.output import say
 from rulekit.cli.terminal.statistics import setting_words
 from rulekit.diagnostics import Diagnostic
 from rulekit.diagnostics.formats import as_json
-from rulekit.engine.access import machine_of, rules_of, witness_of
+from rulekit.engine.access import fault_of, machine_of, rules_of, witness_of
 from rulekit.engine.game import Game
 from rulekit.engine.phrases import counted, verdict
 from rulekit.engine.replays import Replay, ending
@@ -45,7 +45,8 @@ class Teller:
 
     def news(self, state: State) -> list[str]:
         witness, first = witness_of(state), not self._told
-        lines = self._narrator.news(witness.events, self._told, len(witness.events), witness.forced)
+        forced = () if fault_of(state) else witness.forced  # the choice that led to a fault is no idle one
+        lines = self._narrator.news(witness.events, self._told, len(witness.events), forced)
         self._told = len(witness.events)
         return ["Setup", *lines] if first and lines and lines[0].startswith(" ") else lines
 
