@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from in_process import called
 from support import ROOT, game_from
 
 import rulekit
@@ -127,3 +128,13 @@ def test_a_secret_choice_between_top_and_bottom_stays_secret():
     high, low = played(game, "ace", "high"), played(game, "ace", "low")
     assert guessed(high, 1, "pack", 20) == guessed(low, 1, "pack", 20)
     assert set(guessed(low, 0, "pack", 5)) == {(None, None, None, "ace")}
+
+
+@pytest.mark.parametrize(("steps", "drawn"), [("chance: king", "king"), ("chance: [king, depth=2, jack]", "jack")])
+def test_a_scenario_need_not_say_where_a_fetched_card_lay(steps, drawn, tmp_path):
+    rules = (ROOT / "tests" / "release" / "cards1" / "peek_then_fetch.yaml").read_text(encoding="utf-8")
+    (tmp_path / "g.yaml").write_text(rules, encoding="utf-8")
+    scenarios = f"fetch:\n  steps:\n    - {steps}\n    - expect: drawn == {drawn}\n"
+    (tmp_path / "g.test.yaml").write_text(scenarios, encoding="utf-8")
+    done = called("test", tmp_path / "g.yaml", "-n", 0, "--backend", "interpreter")
+    assert done.returncode == 0, done.stdout + done.stderr
