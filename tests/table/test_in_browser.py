@@ -114,6 +114,13 @@ def test_a_pick_is_made_and_changed_by_clicking_dice(sit, tmp_path):
         assert ready(page) and ("p1", f"keep [{dice[0]} {dice[4]}]") in read_replay(tmp_path / "g.json").steps
 
 
+def test_a_long_story_is_all_there_on_request(visit):
+    page = visit(page_of(scripted(bundled("pig"), *["hold"] * 200)), anchor="#999")
+    assert page.locator("#log .turn").count() == 150
+    page.click("#earlier")
+    assert page.locator("#log .turn").count() == 201
+
+
 def test_text_stays_text(visit):
     page = visit(page_of(random_game(game_from(ODD_GAME))), width=320, anchor="#99")
     page.click("#rules")
