@@ -88,6 +88,18 @@ def test_a_cluster_plays_the_same_games(capsys):
         assert client.status == "running"
 
 
+@pytest.mark.slow
+def test_a_playtest_and_a_sweep_are_the_same_on_a_cluster(command):
+    game = game_from(GAME.partition("    strategies:")[0], "native")
+    with local_cluster(1) as cluster:
+        there = rulekit.playtest(game, seed=1, cluster=cluster.scheduler_address)
+        words = "sweep", "pig", "--over", "target=5,6", "-n", 200, "--seed", 1, "--json", "--backend", "interpreter"
+        swept = cli(*words, "--cluster", cluster.scheduler_address)
+    here = rulekit.playtest(game, seed=1)
+    assert (there["seats"], there["options"]) == (here["seats"], here["options"])
+    assert json.loads(swept.stdout)["differences"] == command(*words).json["differences"]
+
+
 def test_a_worker_with_other_code_of_the_same_release_is_refused(tmp_path, monkeypatch):
     (tmp_path / "__init__.py").write_text("# another checkout")
     ours = clusters._version()
