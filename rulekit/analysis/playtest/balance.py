@@ -155,8 +155,7 @@ def _tilted_elsewhere(judge: Judge) -> Finding | None:
     if not edges:
         return None
     size, name, play, sample = max(edges, key=lambda one: one[0])
-    where = "Under random play" if play.kind == "random" else "With another training seed"
-    detail = f"{where}, `{name}` {judge.gets(sample.result(seats[name](sample), judge.scale))}."
+    detail = f"With {play.described}, `{name}` {judge.gets(sample.result(seats[name](sample), judge.scale))}."
     headline = "The seats are even under the best play found, but not under all play."
     return Finding("seats", headline, detail, min(judge.weight(size) / 2, 14), standing="depends_on_play")
 

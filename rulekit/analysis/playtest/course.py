@@ -11,7 +11,6 @@ from rulekit.analysis.playtest.judging import Finding, Judge, number, percent, s
 from rulekit.analysis.playtest.sample import Sample
 from rulekit.analysis.playtest.study import on_games
 from rulekit.backends.machine import NO_WINNER, SHARED, UNFINISHED
-from rulekit.bots.learning.trained import Trained
 from rulekit.engine.phrases import counted
 
 # The leader is looked at after three tenths of the game. In a race of pure luck between two, 68% of those win.
@@ -37,7 +36,7 @@ def stall_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         return
     if stalled := [(play, share) for play in study.plays if (share := unfinished(play)) and share.value >= 0.005]:
         play, share = max(stalled, key=lambda pair: pair[1].value)
-        who = "random play" if play.kind == "random" else "another training seed"
+        who = play.described
         detail = f"With {who}, {spelt(share)} of games reached the limit. With the best play found, none did."
         step = "If people might play so, add a rule that forces an end."
         yield Finding("stalls", "Games can stall.", detail, 16 + 20 * share.value, step, "depends_on_play")
@@ -185,6 +184,6 @@ def skill_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         detail += "to play, and then no figure here says anything about good play."
         step = "Raise `--effort`, or write a strategy as a yardstick."
         yield Finding("skill", "Nothing was found that beats random play.", detail, 35, step, "unclear")
-    if isinstance(best.bot, Trained) and best.bot.falls_back:
-        detail = "The trained net lost to it, so the figures rest on few games, and the experiments on the weaker net."
-        yield Finding("skill", "The best play found is `mcts`.", detail, 6, "Raise `--effort`.")
+    if study.searcher:
+        detail = "`learned` searches here, and is too slow for many games. Its own games only check the findings."
+        yield Finding("skill", "A search plays better than the bot behind these figures.", detail, 7.2)

@@ -55,7 +55,7 @@ def evidence_of(judge: Judge) -> Document:
             "bot": study.best.name,
             "games": main.played,
             "plays": _how(study.best),
-            "is_best": not study.is_given and study.best is not study.random,
+            "is_best": not (study.is_given or study.searcher) and study.best is not study.random,
         },
         "judged_by": {SHARE: "share", WINS: "wins", PAY: "payoff"}[judge.scale],
         "seats": seats_of(judge),
@@ -91,7 +91,11 @@ def seats_of(judge: Judge) -> list[Document]:
 
 
 def _how(play: Play) -> str:
-    return str(play.bot.report.get("plays", "net")) if isinstance(play.bot, Trained) else play.name
+    return (
+        str(play.bot.report.get("plays", "net") if play.name == "learned" else "net")
+        if isinstance(play.bot, Trained)
+        else play.name
+    )
 
 
 def _scales(judge: Judge) -> dict[str, int]:
@@ -145,7 +149,7 @@ def _ladder(judge: Judge) -> list[Document]:
             rungs.append({"bot": play.name, "games": sample.played, **figures})
     key = "payoff" if judge.scale == PAY else "share"
     # Training has already set its bot against a search, which is too slow to play twice.
-    report = study.best.bot.report if isinstance(study.best.bot, Trained) else {}
+    report = study.best.bot.report if isinstance(study.best.bot, Trained) and not study.searcher else {}
     known = (
         report.get("ladder", ())
         if judge.is_team != report.get("competitive") and (judge.is_team or judge.scale != WINS)

@@ -136,7 +136,7 @@ class Judge:
         """The `standing` and `check` of a finding that claims that a figure is above 0.
 
         It fails under another play if it is surely smaller there, and under a third as large. To be firm, it must
-        fail nowhere, point the same way everywhere, and be confirmed by some other play.
+        fail nowhere, point the same way wherever there are games enough, and be confirmed by some other play.
         """
         study = self.study
         own = measure(study.best)
@@ -151,7 +151,8 @@ class Judge:
         check = f"It {', but '.join(parts)}." if parts else ""
         if fails:
             return {"standing": "depends_on_play", "check": check}
-        if others and not (holds and all(found.value > 0 for found in others.values())):
+        telling = [found for found in others.values() if found.error < own.value / 2]
+        if others and not (holds and all(found.value > 0 for found in telling)):
             return {
                 "standing": "unclear",
                 "check": f"{check} Too few games of other play were left to confirm it.".strip(),
@@ -162,7 +163,8 @@ class Judge:
 def _under(plays: list[Play], among: dict[Play, Figure]) -> str:
     seeds, all_seeds = (sum(play.kind == "trained" for play in group) for group in (plays, among))
     parts = ["under random play" for play in plays if play.kind == "random"]
+    parts += ["with a search" for play in plays if play.kind == "search"]
     if seeds:
         which = f"{seeds} of {all_seeds} other" if seeds < all_seeds else "another" if seeds == 1 else "the other"
         parts.append(f"with {which} training seed{'s' * (all_seeds > 1)}")
-    return " and ".join(parts)
+    return series(parts)

@@ -38,11 +38,16 @@ class Play:
 
     name: str
     bot: Given
-    kind: Literal["random", "trained", "other"]
+    kind: Literal["random", "trained", "search", "other"]
     games: Sample | None = None
     meddled: Sample | None = None
     # In one seat after another, with the best in the rest.
     as_guest: Sample | None = None
+
+    @property
+    def described(self) -> str:
+        words = {"random": "random play", "trained": "another training seed", "search": "a search"}
+        return words.get(self.kind, f"`{self.name}`")
 
     @property
     def quick_bot(self) -> Given:
@@ -66,6 +71,8 @@ class Study:
         self._effort, self._bots, self.first_training_seed = effort, bots, 0
         self.random = self.best = Play("random", "random", "random")
         self.plays = [self.random]
+        # `learned`, if it searches. It is then too slow for figures, which its net gives, and it only checks them.
+        self.searcher: Play | None = None
         # Games in which one seat always takes an option (True), or never does if it can help it (False).
         self.singled: dict[tuple[Item, bool], Sample] = {}
         self._series, self._done = 0, 0.0
@@ -94,6 +101,10 @@ class Study:
         self._measure(best, "meddled", 1, 0.1)
         for play in [*others, self.random] if best is not self.random else ():
             self._measure(play, "meddled", 0.4, 0.08 / (len(others) + 1))
+        if self.searcher:
+            self.plays.append(self.searcher)
+            self._measure(self.searcher, "games", 0.7, 0.0)
+            self._visit(self.searcher, best, 0.4)
         for item in self.favourites():
             self._single_out(item, insists=True)
             self._single_out(item, insists=False)
@@ -136,7 +147,10 @@ class Study:
             with self._stage(0.55 * effort / sum(efforts)):
                 seed, jobs = self.first_training_seed + number, self._bench.jobs
                 bot = learned(self.rules, effort, seed, ranked=not number, jobs=jobs)
-            self.plays.append(Play(f"learned (seed {number})" if number else "learned", bot, "trained"))
+            name = f"learned (seed {number})" if number else "learned"
+            if bot.policy.budget:
+                self.searcher, name, bot = Play(name, bot, "search"), "learned:0", bot.searching(0)
+            self.plays.append(Play(name, bot, "trained"))
         self.plays += [Play(name, name, "other") for name in self.rules.model.strategies]
         return self.plays[1:]
 
@@ -159,15 +173,18 @@ class Study:
             play.as_guest = None
             if play is host and not self.is_team:
                 continue
-            bots = [play.bot, *[play.bot if self.is_team else host.bot] * (self.rules.program.players - 1)]
             try:
-                with reporting_to(lambda done: None):
-                    play.as_guest = self._play(bots, 0.1, rotate=True)
+                self._visit(play, host, 0.1)
             except RulesError as error:
                 if play is host or play.kind != "other":
                     raise
                 notice(f"The strategy `{play.name}` is left out, since it has a fault: {error.diagnostics[0].message}.")
                 self.plays.remove(play)
+
+    def _visit(self, guest: Play, host: Play, size: float) -> None:
+        bots = [guest.bot, *[guest.bot if self.is_team else host.bot] * (self.rules.program.players - 1)]
+        with reporting_to(lambda done: None):
+            guest.as_guest = self._play(bots, size, rotate=True)
 
     def _single_out(self, item: Item, insists: bool) -> None:
         with self._stage(0.005):
