@@ -290,7 +290,7 @@ def effects(arguments):
     print(f"{'CPU seconds, empty cache':<30}{'load':>8}{'build':>8}{'cached':>8}")
     rulekit.load("pig")
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, RULEKIT_CACHE=folder):
-        for count in (0, 100, 500, 2_000, 5_000):
+        for count in (0, 100, 500, 2_000):
             Path(folder, "game.yaml").write_text(many_effects(count), encoding="utf-8")
             began = seconds()
             game = rulekit.load(Path(folder, "game.yaml") if count else "hugo", backend="native")
