@@ -102,7 +102,7 @@ def _build(command: Command, source: Path, flags: tuple[str, ...], output: Path)
             # A tiny file takes that work on itself, so that the limit on a build holds for the game alone.
             tiny = source.with_name("first.c")
             tiny.write_text("int first;\n", encoding="ascii")
-            why = "The C compiler is preparing itself, which it does only once. On Windows this can take five minutes."
+            why = "Waiting for the C compiler. It prepares itself only once, which can take five minutes on Windows."
             _run((*command, *flags), tiny, tiny.with_suffix(".so"), _timeout(_PREPARING_SECONDS), why)
             _prepared.add(command)
     _run((*command, *flags), source, output, _timeout(_BUILD_SECONDS))
