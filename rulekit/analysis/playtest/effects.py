@@ -95,6 +95,8 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, name
         return None
     (first, effect), rest = clear[0], [figure.value for item, figure in ranked if item is not clear[0][0]]
     tied = [item for item, other in clear if not (effect - other).exceeds(0)]
+    if len(tied) > len(deck) / 2:  # they are the ordinary cards, beside one at the other end
+        return None
     usual = median(rest)
     stands_out = len(tied) <= 2 and effect.value - usual > 4.5 * median(abs(value - usual) for value in rest)
     stands_out &= len(rest) <= len(tied) or effect.value - usual > 1.4 * (rest[len(tied) - 1] - usual)
