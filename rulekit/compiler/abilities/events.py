@@ -131,6 +131,8 @@ class _Writer:
             def use(member: Num) -> None:
                 with cx.watching(passing_on=False) as secrecy:
                     self._use(listener, member, self._arguments())
+                if can_be_cancelled(cx, [listener.source.ability]):
+                    cx.routine.secrecy.follow(secrecy)
                 cx.assign(cancelled, answers.read(cx, event.parameters, self._changeable, secrecy, self._span))
 
             def react(member: Num) -> None:
@@ -177,7 +179,8 @@ class _Writer:
 
         def body(listener: Listener) -> None:
             def use(member: Num) -> None:
-                self._use(listener, member, arguments)
+                with cx.watching(passing_on=False):
+                    self._use(listener, member, arguments)
 
             cx.assign(visited, visited + 1)
             if listener.source.is_hidden:

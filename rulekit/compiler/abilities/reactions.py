@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import takewhile
 
 from rulekit.compiler.abilities.listeners import Listener, Listeners, Source
+from rulekit.compiler.cards import zones
 from rulekit.compiler.lower import attributes, choices, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand
-from rulekit.compiler.lower.values import BOOL, Binding, Num
+from rulekit.compiler.lower.values import BOOL, Binding, Num, Zone
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Span
 from rulekit.ir.expressions import TRUE, Expr, Late, table, within
@@ -73,15 +74,16 @@ def offer(
     """Asks until the owner passes. Each card can be used once for one event."""
     cx, source = listeners.cx, listener.source
     zone, kind = listeners.zone(source, listener.instance), source.ability.kind
+    zone = replace(zone, owner=zone.owner and cx.scope.me)
     used, span = sequences.NewList(cx, len(source.members)), source.ability.attribute.span or span
     used.widen(kind, 1, len(kind.members))
     with cx.loop(len(source.members) + 1):
         cx.break_if(~_anyone_could(listeners, source, arguments()))
         with cx.watching(passing_on=False) as secrecy:
             sequences.note_contents(cx, zone)
-            able = _able(listeners, listener, used, arguments())
+            able = _able(listeners, source, zone, used, arguments())
         picked = cx.variable(0, 0, len(kind.members))
-        with cx.inside(cx.scope.child()):
+        with cx.inside(cx.scope.child()), cx.watching(passing_on=False):
             cx.scope.names["the zone"] = Binding(zone, span)
             cx.scope.names["a card whose ability applies"] = Binding(able.done(distinct=True), span, secrecy)
             cx.scope.names["the card"] = Binding(Num(picked, kind), span, mutable=True)
@@ -95,15 +97,15 @@ def offer(
 
 
 def _able(
-    listeners: Listeners, listener: Listener, used: sequences.NewList, arguments: Sequence[Operand]
+    listeners: Listeners, source: Source, zone: Zone, used: sequences.NewList, arguments: Sequence[Operand]
 ) -> sequences.NewList:
-    cx, source = listeners.cx, listener.source
+    cx = listeners.cx
     attribute, kind = source.ability.attribute, source.ability.kind
     conditions = cx.once((_conditions, attribute), lambda: _conditions(cx, attribute))
     able = sequences.NewList(cx, len(source.members))
     with cx.count(0, len(source.members)) as place:
         card = Num(cx.keep(table(source.members)[place]), kind)
-        fits = cx.variable(listeners.holds(replace(listener, member=card)) > 0, 0, 1)
+        fits = cx.variable(zones.copies(cx, zone, card.expr) > 0, 0, 1)
         with cx.count(0, within(used.length, 0, used.capacity)) as index:
             cx.assign(fits, fits & used.array[index].ne(card.expr))
         with cx.when(fits):

@@ -209,6 +209,7 @@ flow: |
 steps:
   - options: react counter, pass
   - p2: react counter
+  - p1 guesses: {p2.score: 0}
   - options: react counter, pass
   - p1: react counter
   - options: pass
