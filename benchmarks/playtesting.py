@@ -50,8 +50,12 @@ EXACT = """
     functions:
       halves(p): 2 / len(winners) if p in winners else 0
     metrics:
-      had: {for: {c: pack}, value: count(p.card == c for p in players)}
-      won: {for: {c: pack}, value: sum(halves(p) for p in players where p.card == c)}
+      had_stick: count(p.card == stick for p in players)
+      won_stick: sum(halves(p) for p in players where p.card == stick)
+      had_sword: count(p.card == sword for p in players)
+      won_sword: sum(halves(p) for p in players where p.card == sword)
+      had_wand: count(p.card == wand for p in players)
+      won_wand: sum(halves(p) for p in players where p.card == wand)
       were: {for: {f: Folk}, value: count(p.folk == f for p in players)}
       took: {for: {f: Folk}, value: sum(halves(p) for p in players where p.folk == f)}
 """
