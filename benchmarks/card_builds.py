@@ -2,8 +2,7 @@
 
     python benchmarks/card_builds.py [CARDS...]
 
-Times are CPU seconds of `rulekit simulate -n 1` with an empty cache, the C compiler included. Each effect takes
-about 50 statements, so 4,000 of them are past the limit (E532).
+Times are CPU seconds of `rulekit simulate -n 1` with an empty cache, the C compiler included.
 """
 
 import os
@@ -54,7 +53,7 @@ def main():
     hugo = min(first_run("hugo") for _ in range(2))
     print(f"Hugo: {hugo:.1f} s", flush=True)
     with tempfile.TemporaryDirectory() as folder:
-        for cards in map(int, sys.argv[1:] or (100, 500, 3000)):
+        for cards in map(int, sys.argv[1:] or (100, 500, 5000)):
             game = Path(folder, "cards.yaml")
             game.write_text(GAME + "".join(EFFECT.format(n=n, draws=n % 3 + 1) for n in range(cards)), encoding="utf-8")
             seconds = first_run(game)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rulekit.compiler.lower.operands import Operand as Argument
 
 MOST_SLOTS = 262_144
-MOST_STATEMENTS = 200_000
+MOST_STATEMENTS = 400_000
 MOST_CALLS = 64
 
 T = TypeVar("T")
