@@ -19,9 +19,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
-from itertools import pairwise
 from pathlib import Path
-from unittest.mock import patch
 
 import agreement
 import peers
@@ -29,8 +27,6 @@ import spellings as pairs
 from shared_games import SHARED, Shared
 
 import rulekit
-from rulekit.backends.native import Native
-from rulekit.engine.access import rules_of
 
 SHOWCASE = ("hugo", "fabulantis")
 # First drafts in `drafts/`, written from the manual with no thought of speed.
@@ -255,53 +251,6 @@ def build(arguments):
             print(f"{label:<32}" + "".join(f"{cell:>18}" for cell in cells), flush=True)
 
 
-def many_effects(count):
-    """A deck in which each card has an effect of its own, which draws, chooses and discards."""
-    cards = "".join(
-        f"""
-      c{number}:
-        cost: {number % 6}
-        effect: |
-          draw(pack, me.hand, count={number % 2 + 1})
-          choose toss(card in me.hand) where card.cost >= {number % 5}
-          else: end turn
-          discard(me.hand, card)
-          me.score += {number + 1}"""
-        for number in range(count)
-    )
-    return f"""
-rulekit: 1
-players: 2
-decks:
-  pack:
-    refill: discards
-    cards:{cards}
-state:
-  Player: {{hand: {{hand: pack, visible: owner}}, score: int}}
-turn: play(pack)
-end: {{when: turn_count == 30, rank: me.score}}
-"""
-
-
-def effects(arguments):
-    def seconds():
-        return sum(os.times()[:4])
-
-    print(f"{'CPU seconds, empty cache':<30}{'load':>8}{'build':>8}{'cached':>8}")
-    rulekit.load("pig")
-    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, RULEKIT_CACHE=folder):
-        for count in (0, 100, 500, 2_000):
-            Path(folder, "game.yaml").write_text(many_effects(count), encoding="utf-8")
-            began = seconds()
-            game = rulekit.load(Path(folder, "game.yaml") if count else "hugo", backend="native")
-            times = [began, seconds()]
-            for _ in range(2):
-                Native(rules_of(game).program).play_random(0, 0, 1)
-                times.append(seconds())
-            cells = "".join(f"{after - before:>8.2f}" for before, after in pairwise(times))
-            print(f"{f'{count:,} effects' if count else 'hugo':<30}{cells}", flush=True)
-
-
 def script(name, *arguments):
     print(f"benchmarks/{name}", flush=True)
     subprocess.run([sys.executable, Path(__file__).with_name(name), *arguments], check=True)
@@ -315,7 +264,7 @@ def search(arguments):
     script("search.py", "speed")
 
 
-_PARTS = same, openspiel, drafts, spellings, baselines, interpreter, threads, memory, build, effects, stepping, search
+_PARTS = same, openspiel, drafts, spellings, baselines, interpreter, threads, memory, build, stepping, search
 PARTS = {part.__name__: part for part in _PARTS}
 
 

@@ -90,6 +90,9 @@ class Lookup:
             return Problem()
         if text in IN_PLAY:
             return not_constant(f"`{text}`", node.span)
+        if text in names.decks:
+            message = f"the pile `{text}` is not known until the game is played"
+            return Problem.at(node.span, "E403", message, f"For all cards of the deck, write `{text}.cards`.")
         if any(task.state == "running" for task in names.promised.get(text, ())):
             return not_yet(text, node.span)
         if text == "self":

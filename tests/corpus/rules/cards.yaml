@@ -227,3 +227,9 @@ state: {game: {hand: {hand: cards}}}
 turn: |
   discard(hand, at=0)  # error: E302 "means nothing"
   draw(cards, hand, until=a, count=2)  # error: E302 "cannot be combined"
+---
+# A deck's name is its pile, which no constant can read.
+decks: {pack: {cards: {ace: 1}}}
+params:
+  n: len(pack)  # error: E403 "the pile `pack`"
+flow: draw(pack, pack.discards, count=n)
