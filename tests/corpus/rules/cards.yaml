@@ -230,6 +230,8 @@ turn: |
 ---
 # A deck's name is its pile, which no constant can read.
 decks: {pack: {cards: {ace: 1}}}
-params:
-  n: len(pack)  # error: E403 "the pile `pack`"
-flow: draw(pack, pack.discards, count=n)
+metrics:
+  left:
+    for: {c: pack}  # error: E403 "the pile `pack`"
+    value: 1
+flow: discard(pack)
