@@ -1,5 +1,7 @@
 """The list of commands, and how each kind of failure ends the process."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated, Any, NoReturn
@@ -91,6 +93,9 @@ def _root(
 
 def main() -> NoReturn:
     prepare_streams()
+    # Most objects live to the end. Searching them for cycles, as modules load and again at exit, is time lost.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         try:
             with tidy_ending():

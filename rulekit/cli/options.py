@@ -10,7 +10,6 @@ import typer
 from rulekit.cli.output import USAGE, Failure, expect_json, remark
 from rulekit.diagnostics import span_of
 from rulekit.diagnostics.shell import shell_line
-from rulekit.engine.access import rules_of
 
 if TYPE_CHECKING:
     from rulekit.engine.game import Game
@@ -114,6 +113,8 @@ def seat_named(text: str | None, players: int) -> int | None:
 
 def command_line(command: str, game: "Game", seed: int, bots: list[str], *more: str) -> str:
     """The command that plays the same games again."""
+    from rulekit.engine.access import rules_of
+
     setting = rules_of(game).setting
     words = ["rulekit", command, setting.game, *(["--players", str(setting.players)] if setting.players else [])]
     for name, value in setting.params.items():

@@ -1,15 +1,18 @@
 """The JSON Schema as a graph of shapes, one for each place in a rules file.
 
-jsonschema judges one level of a node at a time. So a mistake can be repaired before the check goes deeper, and the
-verdict on one space of a board serves for the ten thousand like it.
+A shape judges one level of a node. So a mistake can be repaired before the check goes deeper. Importing jsonschema
+would take longer than checking a game; a test holds the two to the same verdicts.
 """
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import Any
 
 from rulekit.document.files import schema_path
+
+_TYPES = {str: "string", list: "array", dict: "object", type(None): "null"}
 
 
 @cache
@@ -26,7 +29,6 @@ class Shape:
         self._rules: dict[str, Any] = _schema()["$defs"].get(self.role, {}) | written
         self.title: str = self._rules.get("title", "")
         self.description: str = self._rules.get("description", "")
-        self._allowed: dict[type, bool] = {}
 
     @cached_property
     def keys(self) -> dict[str, "Shape"]:
@@ -51,19 +53,16 @@ class Shape:
 
     def allows(self, kind: type) -> bool:
         """Whether a `str`, `list`, `dict` or `NoneType` may stand here."""
-        if kind not in self._allowed:
-            self._allowed[kind] = "type" not in self.broken_by(kind())
-        return self._allowed[kind]
+        return _TYPES[kind] in self._rules.get("type", _TYPES[kind])
 
-    def broken_by(self, value: object) -> Iterator[str]:
-        """The keywords of the schema that a value breaks, leaving aside what it contains."""
-        return (error.validator for error in self._validator.iter_errors(value))
-
-    @cached_property
-    def _validator(self) -> Any:
-        from jsonschema import Draft202012Validator
-
-        return Draft202012Validator({key: self._rules[key] for key in ("type", "pattern", "not") if key in self._rules})
+    def broken_by(self, name: str) -> Iterator[str]:
+        """The keywords of the schema that a name breaks."""
+        if not self.allows(str):
+            yield "type"
+        if not re.search(self._rules.get("pattern", ""), name):
+            yield "pattern"
+        if (barred := self._rules.get("not")) and name in barred.get("enum", [barred.get("const")]):
+            yield "not"
 
     def _inner(self, keyword: str) -> "Shape | None":
         written = self._rules.get(keyword)
