@@ -5,7 +5,7 @@ from cards.comparison import Comparison
 from cards.programs import RulesFile
 
 
-@pytest.mark.parametrize("seed", range(14))
+@pytest.mark.parametrize("seed", [*range(14), 100157])
 def test_odds_secrets_and_guesses_agree_with_the_oracle(seed):
     assert Comparison(RulesFile(seed)).run().situations
 

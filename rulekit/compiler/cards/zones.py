@@ -114,7 +114,7 @@ def _refuse_if_shuffled(cx: Context, pile: Zone, where: str, span: Span) -> None
 
 
 def _tell_turned_up(cx: Context, pile: Zone, place: Expr, depth: Expr, span: Span) -> None:
-    if pile.slots.visible != "nobody":
+    if sight.audience(cx, pile).high:
         name, values = name_of_place(pile, depth if depth.high == 0 else pile.size - 1 - place, span)
         card = Num(pile.slots.values[pile.place_index(place)], pile.kind)
         narration.tell(cx, "show", span, f"{name} is {{}}", sight.audience(cx, pile), [*values, (card, span)])
