@@ -11,10 +11,10 @@ test: .venv/test/installed
 	.venv/test/bin/ruff format --check .
 	.venv/test/bin/mypy
 	.venv/test/bin/lint-imports
-	.venv/test/bin/pytest -q -n auto
+	.venv/test/bin/pytest -q -n auto --dist worksteal
 
 test-all: test
-	.venv/test/bin/pytest -q -n auto -m slow
+	.venv/test/bin/pytest -q -n auto --dist worksteal -m slow
 
 # The `cc` extra is a large download, so it comes only where no C compiler works.
 .venv/run/installed: pyproject.toml
