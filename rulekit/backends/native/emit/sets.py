@@ -41,6 +41,8 @@ class Sets:
 
     def scan(self, first: str, value: str, width: int) -> str:
         found = f"bits_from({self._of(value)}, {first}, {width}, {self.words})"
+        if first == "0LL" and width == self.array.size and self.words == 1:
+            found = f"(int64_t){self._of(value)}[0]"
         return f"({found} ^ low_bits({width}, 0) * !{value})" if _is_truth(self.array) else found
 
     def storing(self, name: str, index: str, value: str) -> str:
