@@ -3,7 +3,7 @@
 Each becomes one function: the `before` abilities, then the event itself, its modifiers, and the `after` abilities.
 """
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rulekit.compiler.abilities import answers, reactions
@@ -50,17 +50,19 @@ def abilities_for(cx: Context, name: str, timings: Sequence[str] = ("before", "a
     return [] if inside else [ability for ability in found if ability.timing in timings]
 
 
-def _codes(abilities: Sequence[Ability]) -> list[Code]:
-    return [code for ability in abilities for code in ability.attribute.values.values() if isinstance(code, Code)]
+def _codes(abilities: Sequence[Ability], timing: str) -> Iterator[Code]:
+    for ability in abilities:
+        if ability.timing == timing:
+            yield from (code for code in ability.attribute.values.values() if isinstance(code, Code))
 
 
 def can_be_cancelled(cx: Context, abilities: Sequence[Ability]) -> bool:
-    return any(answers.can_cancel(cx, code) for code in _codes([one for one in abilities if one.timing == "before"]))
+    return any(answers.can_cancel(cx, code) for code in _codes(abilities, "before"))
 
 
 def changeable_by(cx: Context, abilities: Sequence[Ability]) -> set[int]:
     """The places of the parameters that some `before` ability assigns to."""
-    codes = _codes([one for one in abilities if one.timing == "before"])
+    codes = _codes(abilities, "before")
     return cx.once((changeable_by, *abilities), lambda: {at for code in codes for at in answers.changed_by(cx, code)})
 
 
@@ -206,7 +208,7 @@ class _Writer:
                 source = listener.source
                 codes = source.ability.attribute.values
                 turn = table(
-                    member in codes and _sets(codes[member]) == setting for member in range(source.listens.size)
+                    member in codes and _sets(cx, codes[member]) == setting for member in range(source.listens.size)
                 )
                 if turn.high:
                     with cx.when(listeners.hears(replace(source, listens=turn), listener.member.expr)):
@@ -217,7 +219,7 @@ class _Writer:
                         cx.scope.names["the new value"] = Binding(new, place, secrecy)
                         assignments.assign(cx, syntax.Assign(place, name, "=", syntax.Name(place, "the new value")))
 
-            if any(_sets(code) == setting for code in _codes(abilities)):
+            if any(_sets(cx, code) == setting for code in _codes(abilities, "modify")):
                 self._visit(listeners, entries, body)
 
         with cx.inside(cx.purely("a modifier", span)):
@@ -226,16 +228,17 @@ class _Writer:
         return cx.value(name)
 
 
-def _sets(code: object) -> bool:
+def _sets(cx: Context, code: object) -> bool:
     """Whether a modifier can give something that does not rest on `value`."""
     assert isinstance(code, Code)
-    given = [node.value for node in outline(code.body).nodes if isinstance(node, syntax.Return) and node.value]
+    whole = cx.resolved.outline(code)
+    given = [node.value for node in whole.nodes if isinstance(node, syntax.Return) and node.value]
     if len(code.body) == 1 and isinstance(code.body[0], syntax.Evaluate):
         given.append(code.body[0].value)
     while given:
         node = given.pop()
         if isinstance(node, syntax.Conditional):
             given += [node.then, node.otherwise]
-        elif not {"value", *outline(code.body).declared} & outline(node).names:
+        elif not {"value", *whole.declared} & outline(node).names:
             return True
     return False

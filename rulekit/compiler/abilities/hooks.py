@@ -28,10 +28,7 @@ def call(cx: Context, function: Function, node: syntax.Call, into: Collector | N
         raise Problem.at(abilities[0].attribute.span or span, "E416", message, "Listen for a function that calls it.")
 
     def perform(given: list[Operand]) -> Value:
-        for place, name in enumerate(source.parameters):
-            if name in source.types:
-                given[place] = calls.declared(cx, given[place], name, source.types[name])
-        return calls.run(cx, source, given, span)
+        return calls.run(cx, source, calls.as_declared(cx, source, given), span)
 
     def check(value: Value) -> Value:
         found = Operand(value, node, Secrecy())

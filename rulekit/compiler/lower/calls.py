@@ -97,11 +97,16 @@ def source_of(cx: Context, function: Function) -> Source:
     return Source(function, signature.name.text, function.code, names, result, places, types=types)
 
 
-def checked_arguments(cx: Context, source: Source, node: syntax.Call) -> list[Operand]:
+def as_declared(cx: Context, source: Source, arguments: Sequence[Operand]) -> list[Operand]:
+    """The arguments, each held to the type that its parameter is declared with."""
     return [
         declared(cx, argument, name, source.types[name]) if name in source.types else argument
-        for name, argument in zip(source.parameters, _arguments(cx, source, node), strict=True)
+        for name, argument in zip(source.parameters, arguments, strict=True)
     ]
+
+
+def checked_arguments(cx: Context, source: Source, node: syntax.Call) -> list[Operand]:
+    return as_declared(cx, source, _arguments(cx, source, node))
 
 
 def _arguments(cx: Context, source: Source, node: syntax.Call) -> list[Operand]:
