@@ -1,6 +1,5 @@
 """Colours. None of them carries a meaning alone: a number, a name or a legend goes with each."""
 
-from rulekit.ir.types import Kind
 from rulekit.model.data import Constant, Member, Model
 
 INK, MUTED = "#1f2733", "#566170"
@@ -65,22 +64,5 @@ def player_of(model: Model, member: Member) -> Member | None:
     return next((value for value in values if isinstance(value, Member) and value.kind is model.player), None)
 
 
-def of_member(model: Model, member: Member) -> str:
-    return strong(player.number - 1) if (player := player_of(model, member)) else named(member) or _other(model, member)
-
-
 def named(member: Member) -> str | None:
     return _NAMED.get(member.name)
-
-
-def _other(model: Model, member: Member) -> str:
-    """Counts on from the seats, so that a thing is not taken for a player's."""
-    return strong(model.player_count + (member.number - 1) % max(len(_STRONG) - model.player_count, 2))
-
-
-def of_card(model: Model, deck: Kind, number: int) -> str:
-    """By the card's first attribute that names a member, such as its suit."""
-    for value in constants(model, Member(deck, number)).values():
-        if isinstance(value, Member) and value.kind is not model.space:
-            return named(value) or strong(value.number - 1)
-    return MUTED
