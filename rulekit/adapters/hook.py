@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from rulekit.adapters.recognising import is_rules, text_of
+from rulekit.document.recognising import is_rules, text_of
 
 
 def _is_other_file(argument: str) -> bool:

@@ -1,12 +1,14 @@
 """`rulekit.train`."""
 
+import errno
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from rulekit.analysis.results import heading
 from rulekit.bots.learning import trained, training
+from rulekit.document.drafts import draft_of
+from rulekit.document.recognising import designers_work
 from rulekit.engine import seeds
 from rulekit.engine.access import rules_of
 from rulekit.engine.game import Game, load
@@ -30,20 +32,13 @@ def train(
     jobs = None if jobs is None else seeds.whole(jobs, "the number of jobs", 1, 1024)
     if output is None:
         return {**heading(game), **training.train(rules, effort, seed, jobs=jobs).report, "file": None}
+    if what := designers_work(Path(output)):
+        raise FileExistsError(errno.EEXIST, f"It is {what}. Name another file, or delete it first", os.fspath(output))
     # The file is opened first, so that a slip in its name is found before the work is done.
-    target = Path(os.path.realpath(output))
-    is_special = target.exists() and not target.is_file()
-    draft = target if is_special else target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
     try:
-        with open(draft, "wb") as file:
+        with draft_of(Path(output)) as draft, open(draft, "wb") as file:
             bot = training.train(rules, effort, seed, jobs=jobs)
             trained.write(bot, rules, file)
-        if not is_special:
-            draft.replace(target)
     except OSError as error:
         raise type(error)(error.errno, error.strerror, os.fspath(output)) from None
-    finally:
-        if not is_special:
-            with suppress(OSError):
-                draft.unlink()
     return {**heading(game), **bot.report, "file": os.fspath(output)}

@@ -24,29 +24,16 @@ from rulekit.cli.process import prepare_streams, tidy_ending
 from rulekit.diagnostics import RulesError, did_you_mean
 from rulekit.diagnostics.extras import MissingExtra
 
-# In the order of `--help`. The module `rulekit.cli.commands.NAME` has a function `command`.
-COMMANDS = (
-    "games",
-    "new",
-    "validate",
-    "explain",
-    "show",
-    "draw",
-    "run",
-    "replay",
-    "play",
-    "print",
-    "test",
-    "playtest",
-    "tune",
-    "simulate",
-    "compare",
-    "sweep",
-    "train",
-    "solve",
-    "count",
-    "lsp",
-)
+# As `--help` groups them. The module `rulekit.cli.commands.NAME` has a function `command`.
+_QUESTIONS = {
+    "Where do I start?": ("games", "new"),
+    "Do the rules say what I mean?": ("validate", "explain", "test", "show", "draw"),
+    "What is it like to play?": ("play", "print", "run", "replay"),
+    "Is it a good game, and what should I change?": ("playtest", "tune", "compare", "sweep"),
+    "What are the numbers?": ("simulate", "solve", "count"),
+    "Tools": ("train", "lsp"),
+}
+COMMANDS = {name: question for question, names in _QUESTIONS.items() for name in names}
 
 
 class _Commands(Group):
@@ -67,7 +54,8 @@ class _Commands(Group):
             hint = did_you_mean(cmd_name, COMMANDS, "`rulekit --help` lists them.")
             raise Failure(USAGE, f"there is no command `{cmd_name}`. {hint}")
         single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
-        single.command(cmd_name, cls=Command)(import_module(f"rulekit.cli.commands.{cmd_name}").command)
+        module = import_module(f"rulekit.cli.commands.{cmd_name}")
+        single.command(cmd_name, cls=Command, rich_help_panel=COMMANDS[cmd_name])(module.command)
         return typer.main.get_command(single)
 
 
@@ -88,7 +76,10 @@ def _root(
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Write a board or card game in YAML, check it, play it, and see what a change does to it."""
+    """Write a board or card game in YAML, play it, and find out what to change.
+
+    To see what it does, try `rulekit play hearts` or `rulekit playtest pig`.
+    """
 
 
 def main() -> NoReturn:

@@ -42,14 +42,8 @@ Sets = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Sets a param, or a dotted path into the file. Repeatable."),
 ]
-BotNames = Annotated[
-    str,
-    typer.Option(
-        "--bots",
-        metavar="A,B,...",
-        help="For each seat or for all: `random`, `casual`, `mcts[:N]`, `learned`, a strategy or a saved bot.",
-    ),
-]
+BOTS = "`random`, `casual`, `mcts[:N]`, `learned`, a strategy or a saved bot."
+BotNames = Annotated[str, typer.Option("--bots", metavar="A,B,...", help=f"For each seat or for all: {BOTS}")]
 Backend = Annotated[BackendChoice, typer.Option("--backend", help="`auto` is native code where it can be built.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", metavar="J", min=1, max=1024, help="How many cores to use. By default, all.")

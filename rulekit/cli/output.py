@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -107,12 +106,10 @@ def check_target(path: Path, kept: Iterable[str]) -> None:
 
 
 def _spare_designers_work(path: Path) -> None:
-    if os.path.isfile(path) and _descriptor(path) is None:
-        from rulekit.adapters.recognising import designers_work, text_of
+    from rulekit.document.recognising import designers_work
 
-        with suppress(OSError):
-            if what := designers_work(os.path.realpath(path), text_of(os.fspath(path))):
-                raise Failure(USAGE, f"cannot write `{path}`: it is {what}. Name another file, or delete it first.")
+    if _descriptor(path) is None and (what := designers_work(path)):
+        raise Failure(USAGE, f"cannot write `{path}`: it is {what}. Name another file, or delete it first.")
 
 
 def _descriptor(path: Path) -> int | None:
@@ -137,13 +134,15 @@ def write_file(path: Path, text: str) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[TextIO]:
     """A text file that takes the place of any old one only when it is complete. A stream is added to."""
+    from rulekit.document.drafts import draft_of
+
     _spare_designers_work(path)
     number = _descriptor(path)
     is_stream = number is not None or (os.path.exists(path) and not os.path.isfile(path))
     sys.stdout.flush()
     try:
         with (
-            nullcontext(path if number is None else os.dup(number)) if is_stream else _draft_of(path) as target,
+            draft_of(path) if number is None else nullcontext(os.dup(number)) as target,
             open(target, "w", encoding="utf-8", errors="replace", newline="") as file,
         ):
             yield file
@@ -154,26 +153,3 @@ def writing(path: Path) -> Iterator[TextIO]:
         hint = "Name a file in a folder that exists." if wrong_path else "Any earlier file of that name is unchanged."
         message = f"cannot write `{path}`: {(error.strerror or str(error)).lower()}. {hint}"
         raise Failure(USAGE if wrong_path else NO_MEANS, message) from None
-
-
-@contextmanager
-def _draft_of(path: Path) -> Iterator[Path]:
-    """An empty file that is as private as the old one, and replaces it if the block ends well."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
-    old = target.stat() if target.exists() else None
-    try:
-        draft.unlink(missing_ok=True)
-        draft.touch(0o600 if old else 0o666, exist_ok=False)
-        yield draft
-        if old:
-            with suppress(OSError, AttributeError):
-                os.chown(draft, old.st_uid if os.geteuid() == 0 else -1, old.st_gid)
-            # What the old file's group could do is not for another group.
-            strangers = 0 if draft.stat().st_gid == old.st_gid else stat.S_IRWXG
-            with suppress(OSError):
-                draft.chmod(stat.S_IMODE(old.st_mode) & ~strangers)
-        draft.replace(target)
-    finally:
-        with suppress(OSError):
-            draft.unlink()

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from rulekit.adapters.recognising import is_rules
 from rulekit.checks import Checked, check
 from rulekit.diagnostics import Reporter, Source
 from rulekit.document import Files, read_yaml
 from rulekit.document.files import identity
+from rulekit.document.recognising import is_rules
+from rulekit.document.scenario_files import game_beside, is_scenarios
 from rulekit.lsp.symbols import Symbols, read_symbols
-from rulekit.testing.files import game_beside, is_scenarios
 
 
 @dataclass(eq=False)

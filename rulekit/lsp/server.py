@@ -14,12 +14,12 @@ from pygls.uris import to_fs_path
 from rulekit.checks import Checked
 from rulekit.diagnostics import Diagnostic, Span, related_to, span_of
 from rulekit.document.files import SHEET_SUFFIXES, SUFFIXES
+from rulekit.document.scenario_files import is_scenarios
 from rulekit.lsp import answers
 from rulekit.lsp.buffers import Buffer, Buffers, check_buffer
 from rulekit.lsp.cursor import Cursor, locate
 from rulekit.lsp.positions import offset_of, range_of
 from rulekit.lsp.symbols import Role, Symbol
-from rulekit.testing.files import is_scenarios
 
 # Seconds: the lull in typing after which a file is checked, and how long a hover waits for that check.
 _LULL, _PATIENCE = 0.25, 5

@@ -2,7 +2,6 @@
 
 import json
 import os
-import stat
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rulekit.diagnostics import printable
+from rulekit.document.drafts import draft_of
 from rulekit.engine.access import rules_of, sight_of
 from rulekit.engine.replays import CHANCE, BadReplay, Replay
 from rulekit.engine.state import State
@@ -55,16 +55,8 @@ def read_notes(path: Path, players: int) -> list[Note]:
 
 
 def _write(path: Path, text: str) -> None:
-    """A file takes the place of the old one only when it is complete, and is as private."""
-    target = Path(os.path.realpath(path))
-    mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666
-    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
-    try:
-        with open(draft, "w", encoding="utf-8", errors="replace", opener=partial(os.open, mode=mode)) as file:
-            file.write(text)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with draft_of(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")
 
 
 class Saver:

@@ -9,6 +9,8 @@ import time
 import pytest
 from support import rules_text
 
+import rulekit
+
 RULEKIT = [sys.executable, "-m", "rulekit"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs the signals, devices and permissions of POSIX")
 RULES = "rulekit: 1\nextends: pig\n"
@@ -50,6 +52,13 @@ def test_an_empty_file_and_earlier_output_are_replaced(name, command, tmp_path):
         assert command(*words.split(), name).status == 0
         seen.add((tmp_path / name).read_bytes())
     assert len(seen) == len(OUTPUTS) + 1
+
+
+def test_training_from_python_replaces_no_rules_either(tmp_path):
+    (mine := tmp_path / "mine.yaml").write_text("rulekit: 1\n")
+    with pytest.raises(FileExistsError, match="a rules file"):
+        rulekit.train("pig", mine)
+    assert mine.read_text() == "rulekit: 1\n"
 
 
 @posix

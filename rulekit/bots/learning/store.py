@@ -17,6 +17,7 @@ from rulekit.bots.learning.training import USUAL, scaled, train
 from rulekit.bots.policies import BadBots, Policy
 from rulekit.diagnostics import listing
 from rulekit.diagnostics.notices import notice
+from rulekit.document.drafts import draft_of
 from rulekit.engine.rules import Rules
 
 _MOST_FILES = 100
@@ -44,15 +45,12 @@ def learned(
 
 
 def _keep(trained: Trained, rules: Rules, path: Path) -> None:
-    draft = path.with_suffix(f".{os.getpid()}.part")
     try:
-        with open(draft, "wb") as file:
+        with draft_of(path) as draft, open(draft, "wb") as file:
             files.write(trained, rules, file)
-        draft.replace(path)
     except OSError as error:
         notice(f"The trained bot cannot be kept in {path.parent}, so the next run trains again: {error.strerror}.")
     with suppress(OSError):
-        draft.unlink(missing_ok=True)
         for old in sorted(path.parent.glob(f"{'[0-9a-f]' * 32}.bot"), key=os.path.getmtime)[:-_MOST_FILES]:
             if old.stat().st_mtime < time.time() - 3600:
                 old.unlink()

@@ -34,7 +34,7 @@ def command(
             say()
     if not words:
         say("Read about some with `rulekit games WORD`, such as `rulekit games auction`.")
-    say("Watch one with `rulekit run GAME`, measure it with `rulekit simulate GAME`,")
+    say("Play one with `rulekit play GAME`, judge it with `rulekit playtest GAME`,")
     say("or read its rules with `rulekit show GAME`.")
 
 

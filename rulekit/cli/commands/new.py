@@ -79,7 +79,7 @@ def command(
     with suppress(FileExistsError):
         _create(file.with_name(_SCHEMA), schema_path().read_bytes())
         say(f"Wrote {file.with_name(_SCHEMA)}, with which editors complete and explain the keys.")
-    steps = [["validate", str(file)], ["run", str(file)], ["simulate", str(file)]]
+    steps = [["validate", str(file)], ["play", str(file)], ["playtest", str(file)]]
     if extends is not None:
         steps[1:] = [["show", str(file), "--diff"], ["compare", extends, str(file)]]
     say("Edit the rules, and then try:\n" + "\n".join(f"  rulekit {shell_line(step)}" for step in steps))

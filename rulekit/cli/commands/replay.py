@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from rulekit.engine.rerun import Difference, Rerun
     from rulekit.engine.rules import Rules
 
-_File = Annotated[Path, typer.Argument(metavar="FILE", help="A game saved by `rulekit run --save`.", readable=False)]
+_File = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A game saved by `play`, or by `run --save`.", readable=False)
+]
 _Game = Annotated[
     str | None,
     typer.Option(

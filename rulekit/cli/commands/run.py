@@ -20,10 +20,7 @@ _Index = Annotated[
     int, typer.Option("--index", metavar="K", min=0, max=2**62, help="Play game K of the simulation with this seed.")
 ]
 _Bots = Annotated[
-    str,
-    typer.Option(
-        "--bots", metavar="A,B,...", help="For each seat or all: `human`, `random`, `casual`, `mcts[:N]` or a strategy."
-    ),
+    str, typer.Option("--bots", metavar="A,B,...", help=f"For each seat or for all: `human`, {options.BOTS}")
 ]
 
 
@@ -39,7 +36,7 @@ def command(
     backend: options.Backend = options.BackendChoice.auto,
     as_json: options.Json = False,
 ) -> None:
-    """Play one game and tell it in plain words, or play it yourself with `--bots human,mcts`."""
+    """Tell one game in the terminal, or play it there with `--bots human,mcts`."""
     from rulekit.cli.terminal.match import Match, backend_for
     from rulekit.cli.terminal.narration import heading
     from rulekit.engine import seeds

@@ -40,7 +40,7 @@ def command(
     html: options.Html = None,
     profile: _Profile = False,
 ) -> None:
-    """Play many games and print their statistics."""
+    """Play many games with the bots of your choice, and give their statistics."""
     from rulekit.analysis.simulate.rows import RowWriter
     from rulekit.analysis.simulate.simulation import Run, grouped
 

@@ -57,7 +57,7 @@ def command(
 ) -> None:
     """Run a game's scenario tests, then search random games for faults, and list the rules that none reached."""
     from rulekit.cli.terminal.test_results import say_coverage, say_scenarios, say_search
-    from rulekit.testing.files import file_beside, game_beside, is_scenarios
+    from rulekit.document.scenario_files import file_beside, game_beside, is_scenarios
     from rulekit.testing.search import Search
 
     if beside := game_beside(game):

@@ -31,7 +31,7 @@ def command(
     players: options.Players = None,
     sets: options.Sets = None,
 ) -> None:
-    """Check games without playing them, for every player count and every listed value of each param."""
+    """Find mistakes without playing, for every number of players and every listed value of each param."""
     from rulekit.checks import validate
     from rulekit.diagnostics.formats import as_json as plain
     from rulekit.diagnostics.formats import as_sarif

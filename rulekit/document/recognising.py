@@ -1,14 +1,15 @@
 """Telling a designer's files from the others, for editors and hooks, and before an output replaces one."""
 
+import os
 import re
 from contextlib import suppress
 
 import yaml
 
 from rulekit.document.limits import MAX_BYTES, MAX_NESTING
+from rulekit.document.scenario_files import is_scenarios
 from rulekit.document.text import lenient_text
 from rulekit.document.tree import LOADER
-from rulekit.testing.files import is_scenarios
 
 _NUMBER = r"""["']?[0-9]+(?:\.0)?["']?"""
 _VERSION = re.compile(rf"""^["']?rulekit["']?\s*:\s*{_NUMBER}\s*(?:#.*)?$""", re.M)
@@ -56,8 +57,11 @@ def _top_level(text: str) -> tuple[dict[str, str], bool]:
     return dict(zip(items[::2], items[1::2], strict=False)), is_whole
 
 
-def designers_work(name: str, text: str) -> str | None:
+def designers_work(path: os.PathLike[str]) -> str | None:
     """What a file is, if it is something that a designer wrote and no output may replace."""
+    name, text = os.path.realpath(path), ""
+    with suppress(OSError):
+        text = text_of(name) if os.path.isfile(name) else ""
     if not text.strip() or _OUR_OUTPUT.match(text):
         return None
     if is_rules(name, text):
