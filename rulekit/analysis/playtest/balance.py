@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.analysis.figures import Figure, bar_for
+from rulekit.analysis.playtest.effects import best_cards_of
 from rulekit.analysis.playtest.experiment import PAY
 from rulekit.analysis.playtest.judging import RISK, SMALL, Finding, Judge, names, percent
 from rulekit.analysis.playtest.sample import Sample
@@ -177,14 +178,17 @@ def group_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
 
 
 def _uneven(judge: Judge, by: str, contest: _Contest) -> Finding:
-    is_named = isinstance(judge.main.grouping(by).type, Kind)
-    label = (lambda name: name) if is_named else lambda name: f"{by} == {name}"
+    kind = judge.main.grouping(by).type
+    label = (lambda name: name) if isinstance(kind, Kind) else lambda name: f"{by} == {name}"
     size, subject = contest.size(contest.named[0]), names(list(map(label, contest.named)))
     detail = contest.detail(lambda name: f"{'A team with ' * (judge.is_team and judge.players > 1)}`{label(name)}`")
     if by not in judge.main.assigned():
         headline = f"{subject} goes with {'winning' if contest.sign > 0 else 'losing'}."
         detail += f" Chance does not assign `{by}` in setup, so this may be a result of the game and not a cause."
         return Finding("groups", headline, detail, 10 + min(judge.weight(size), 20), **contest.check())  # type: ignore[arg-type]
+    if contest.sign > 0 and isinstance(kind, Kind) and contest.named[0] in kind.members:
+        first, _, rest = detail.rpartition(". ")
+        detail = " ".join(filter(None, [f"{first}.", best_cards_of(judge, kind, contest.named[0]), rest]))
     word = ("strong", "weak")[contest.sign < 0]
     degree = f"too {word}" if size >= 0.1 * judge.spread else f"slightly {word}er than the rest"
     headline = f"{subject} {'is' if len(contest.named) == 1 else 'are'} {degree}."

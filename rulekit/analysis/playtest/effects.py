@@ -12,6 +12,8 @@ from rulekit.analysis.playtest.sample import Sample
 from rulekit.analysis.playtest.study import Measure, Play, on_games
 from rulekit.analysis.playtest.subjects import Item, Subjects
 from rulekit.engine.phrases import series
+from rulekit.ir.types import Kind
+from rulekit.model.data import Member
 
 # An option is dead if it is taken less often than this, over at least so many offers.
 _HARDLY_EVER, _FEWEST_OFFERS = 0.01, 200
@@ -78,6 +80,22 @@ def card_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     yield from sorted(found, key=lambda finding: -finding.importance)[: _MOST_DECKS + 1]
 
 
+def best_cards_of(judge: Judge, kind: Kind, member: str) -> str:
+    """A sentence on the cards that have a group's value as an attribute, as a faction's cards do."""
+    model, value = judge.study.rules.model, Member(kind, kind.members.index(member) + 1)
+    own = {
+        (name, deck.kind.members[number - 1])
+        for name, deck in model.decks.items()
+        for attribute in model.attributes.get(deck.kind, {}).values()
+        for number, found in attribute.values.items()
+        if found == value
+    }
+    items = [item for item in card_items(judge.study.subjects, judge.study.best) if (item.deck, item.card) in own]
+    bar = bar_for(len(items), RISK)
+    best = [_card(item) for item, effect in effects_of(judge, items, judge.scale).items() if effect.exceeds(0, bar)][:3]
+    return f"Its strongest card{' is' if len(best) == 1 else 's are'} {names(best)}." if best else ""
+
+
 def _card(item: Item) -> str:
     return item.label.removeprefix(f"{item.verb} ") if item.verb else item.label
 
@@ -141,6 +159,8 @@ def option_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     dominant = [finding for item in study.favourites() if (finding := _dominant(judge, item, bar))]
     unused = [item for item in items if (use := main.taken(item))[0] < _HARDLY_EVER and use[1] >= _FEWEST_OFFERS]
     verbs = {item.verb for item in unused if item.kind == "verb"}
+    # A verb such as `pass` is there for when nothing else can be done.
+    unused = [item for item in unused if main.items["forced"][item.number] < _HARDLY_EVER * main.games]
     # A card that is never thrown away is a good one, so only one that is never gained counts.
     gaining = study.best.meddled.gains()
     unused = [

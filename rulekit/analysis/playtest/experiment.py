@@ -32,7 +32,7 @@ TENTHS = 11
 CHANGED = -(2**31)
 
 ITEM_SUMS = np.dtype(
-    [(name, float) for name in ("offered", "taken", "moved", "gained", "picked", "chance", "chance_squares")]
+    [(name, float) for name in ("offered", "taken", "forced", "moved", "gained", "picked", "chance", "chance_squares")]
     + [(name, float, 3) for name in ("sum", "squares", "products")]
 )
 COURSE = np.dtype(

@@ -29,7 +29,7 @@ typedef struct {
 } Design;
 
 typedef struct {
-    double offered, taken;
+    double offered, taken, forced; /* a verb is forced where it is the only option */
     double moved, gained; /* of a verb: how often its card moved at once, and how often from the table to the chooser */
     double picked, chance, chance_squares;
     double sum[SCALES], squares[SCALES], products[SCALES];
@@ -252,7 +252,7 @@ static int play_choice(Lab *lab) {
     const Design *design = lab->design;
     Machine *g = lab->g;
     const int bot = lab->bots[g->player - 1], count = g->count;
-    if (count == 1) return g->options[0];
+    if (count == 1) return lab->sums[verb_of(lab, g->options[0])->item].forced++, g->options[0];
     const int is_opening = !lab->has_opened;
     lab->has_opened = 1;
     if (is_opening && design->meddling && design->first_opening >= 0 && happens(lab, 0.3)) return open_at_random(lab);
