@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from functools import cache
@@ -19,6 +20,12 @@ os.environ["PYTHONPYCACHEPREFIX"] = str(Path(__file__).parent.parent / ".pytest_
 # The bot `learned` trains for a moment only.
 os.environ["RULEKIT_EFFORT"] = "0.005"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """As in the command: searching all that is imported for cycles, again and again, slows the compiler down."""
+    gc.freeze()
+    gc.set_threshold(100_000)
 
 
 @pytest.fixture(params=["interpreter", "native"])

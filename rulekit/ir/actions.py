@@ -6,10 +6,21 @@ An unordered pick of at most K values is numbered as a sorted K-tuple of codes, 
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import comb, prod
 
 from rulekit.diagnostics import Span
 from rulekit.ir.types import Scalar, spell
+
+
+@lru_cache(maxsize=4096)
+def _picked(code: int, low: int, high: int, most: int) -> tuple[int, ...]:
+    picked = []
+    for place in range(most, 0, -1):
+        found = bisect_right(range(high - low + 2), code, key=lambda c: comb(c + place - 1, place)) - 1
+        code -= comb(found + place - 1, place)
+        picked.append(found)
+    return tuple(low + found - 1 for found in reversed(picked) if found)
 
 
 @dataclass(eq=False)
@@ -30,12 +41,7 @@ class Argument:
         """The stored integers that a code stands for: one, unless this is a pick."""
         if self.most is None:
             return (self.low + code,)
-        picked = []
-        for place in range(self.most, 0, -1):
-            found = bisect_right(range(self.high - self.low + 2), code, key=lambda c: comb(c + place - 1, place)) - 1
-            code -= comb(found + place - 1, place)
-            picked.append(found)
-        return tuple(self.low + found - 1 for found in reversed(picked) if found)
+        return _picked(code, self.low, self.high, self.most)
 
     def encode(self, values: tuple[int, ...]) -> int:
         if self.most is None:
@@ -59,10 +65,11 @@ class Verb:
         return prod(argument.size for argument in self.arguments[place + 1 :])
 
     def decode(self, number: int) -> list[tuple[int, ...]]:
-        return [
-            argument.decode((number - self.first) // self.stride(place) % argument.size)
-            for place, argument in enumerate(self.arguments)
-        ]
+        rest, found = number - self.first, []
+        for argument in reversed(self.arguments):
+            rest, code = divmod(rest, argument.size)
+            found.append(argument.decode(code))
+        return found[::-1]
 
     def text(self, number: int) -> str:
         words = [self.name]

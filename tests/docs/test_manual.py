@@ -3,19 +3,24 @@
 A `yaml` block whose first line is `# NAME.yaml` is saved under that name, as is such a `csv` block. A `diff` block
 edits the first rules that the page saved.
 
-Each `rulekit` line of an `sh` block is run, and must exit with 0 or as its comment says. A `text` block
-right after it must be in its output. A `python` block is run as a script, after those before it.
+Each `rulekit` line of an `sh` block is run, and must exit with 0 or as its comment says. One that asks for moves is
+told to quit, and a table is asked for its page. A `text` block right after it must be in its output. Bots train only
+for a moment here, so their figures may differ. A `python` block is run as a script, after those before it.
 """
 
 import re
 import shlex
 import subprocess
 import sys
+from itertools import takewhile
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from support import ROOT, cli, game_from
+from in_process import called
+from support import ROOT, game_from
 
 import rulekit
+from rulekit.diagnostics import notices
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
@@ -33,30 +38,49 @@ def edit(path, diff):
     path.write_text(text.replace(old, new), encoding="utf-8")
 
 
+def open_table(words, folder):
+    command = [sys.executable, "-m", "rulekit", *words, "--no-open"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            said = "".join(takewhile(lambda line: "Ctrl-C" not in line, server.stdout))
+            with build_opener(ProxyHandler({})).open(re.search(r"http://127\S+", said)[0], timeout=60) as page:
+                assert b"<html" in page.read()
+        finally:
+            server.kill()
+    return said
+
+
 def run_commands(script, folder):
     outputs = []
-    for line in script.replace("\\\n", "").splitlines():
-        if line.startswith("rulekit ") and "# asks" not in line:
-            done = cli(*shlex.split(line, comments=True)[1:], cwd=folder)
-            status = re.search(r"# exits with (\d+)", line)
-            assert done.returncode == (int(status[1]) if status else 0), f"{line}\n{done.stdout}{done.stderr}"
-            outputs.append(done.stdout + done.stderr)
+    for line in re.findall("^rulekit .*", script.replace("\\\n", ""), re.MULTILINE):
+        words = shlex.split(line, comments=True)[1:]
+        if words[0] == "play":
+            outputs.append(open_table(words, folder))
+            continue
+        done, status = called(*words, cwd=folder, stdin="quit\n"), re.search(r"# exits with (\d+)", line)
+        assert done.returncode == (int(status[1]) if status else 0), f"{line}\n{done.stdout}{done.stderr}"
+        outputs.append(done.stdout + done.stderr)
     return "".join(outputs)
 
 
-def assert_shown(expected, output):
-    rest = iter(output.splitlines())
-    for line in expected.splitlines():
-        assert line.strip() in ("", "...") or any(line.strip() in found for found in rest), f"{line}\n{output}"
+def assert_shown(expected, output, script):
+    if re.search("playtest|tune|train|learned|rulekit play ", script):
+        expected, output = (re.sub(r"http\S+|[-+]?[0-9][0-9.,]*", "N", text) for text in (expected, output))
+    rest = " ".join(output.split())
+    for line in (" ".join(line.split()) for line in expected.splitlines() if line.strip() not in ("", "...")):
+        assert line in rest, f"{line}\n{output}"
+        rest = rest.partition(line)[2]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_and_scripts_do_what_the_page_says(page, tmp_path):
-    saved, scripts, output = [], [], ""
+def test_commands_and_scripts_do_what_the_page_says(page, tmp_path, monkeypatch):
+    monkeypatch.setattr(notices, "_given", set())
+    saved, scripts, output, script = [], [], "", ""
     for language, text in blocks(page):
         if language == "text" and output:
-            assert_shown(text, output)
+            assert_shown(text, output, script)
         output = run_commands(text, tmp_path) if language == "sh" else ""
+        script = text
         if language == "yaml" and (name := re.match(r"# ([\w.]+\.yaml)\n", text)):
             saved.append(tmp_path / name[1])
             saved[-1].write_text(text, encoding="utf-8")
