@@ -24,44 +24,11 @@ PIECES = [
 NUMBERS = ["0", "1", "-1", "2", "31", "100", "40000", "2147483647", "-2147483648", "010", "1.5", "none", "true", "[]"]
 WORDS = sorted({*KEYWORDS, *BUILT_INS, *BUILT_IN_VALUES, "Player", "Space", "self", "int", "bool"})
 VALUE = r"\b[a-z_]\w*(?:\.\w+)*(?:\([^()\n]*\))?"
-ODD_VALUES = [
-    None,
-    True,
-    -1,
-    0,
-    2,
-    31,
-    10**30,
-    1.5,
-    1e308,
-    float("nan"),
-    "",
-    "x",
-    "p1",
-    "\x1b[2J",
-    "\ud800",
-    [],
-    {},
-    [[]],
-]
+ODD_VALUES = [None, True, -1, 0, 2, 31, 10**30, 1.5, 1e308, float("nan"), "", "p1", "\x1b[2J", "\ud800", [], {}, [[]]]
 ODD_CELLS = [
     *NUMBERS,
-    *("", " ", "-", "x", "yes", "3.0", "1,000", "50%", "#REF!", "=A1", "1/2", "2-4", "Name", "Total", "# note", "none"),
-    *(
-        "a, b",
-        "2 wood",
-        "wood: x",
-        "me.gold +=",
-        "if",
-        "if true:\n  pass",
-        '"',
-        "'",
-        "🎲",
-        "é" * 300,
-        "\x00",
-        "{",
-        "null",
-    ),
+    *("", " ", "-", "x", "yes", "3.0", "1,000", "50%", "#REF!", "=A1", "1/2", "2-4", "Name", "Total", "# note", "a, b"),
+    *("2 wood", "wood: x", "me.gold +=", "if", "if true:\n  pass", '"', "'", "🎲", "é" * 300, "\x00", "{", "null"),
 ]
 
 

@@ -45,9 +45,11 @@ def test_misspelt_words_are_pointed_at():
         assert [(slip.line, slip.written) for slip in sample if measure["verdict"](slip) != "on its line"] == []
 
 
-def test_a_damaged_game_is_refused_or_can_be_played():
-    """A sample of what benchmarks/fuzzing.py runs at length."""
-    fuzzing = run_path(str(ROOT / "benchmarks/fuzzing.py"))
-    games = ["pig", "kuhn_poker", "tic_tac_toe", "goofspiel"]
-    verdicts = [fuzzing["examine"](fuzzing["mutant"](seed, games)) for seed in range(80)]
-    assert 5 < sum(verdicts) < 70
+def test_a_damaged_game_is_refused_or_can_be_played(monkeypatch):
+    """A sample of what benchmarks/soak.py runs at length."""
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    from soaking import damage, files
+
+    texts = [bundled_games()[name].read_text(encoding="utf-8") for name in ("pig", "kuhn_poker", "goofspiel")]
+    damaged = [damage.damaged_text(texts[seed % 3], random.Random(seed)) for seed in range(80)]
+    assert 10 < [files.examine({"game.yaml": text}, builds=False) for text in damaged].count("refused") < 75

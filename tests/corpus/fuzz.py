@@ -35,6 +35,11 @@ def program(seed):
     return Writer(seed, list(BUILT_INS.values()), slips).program()
 
 
+def is_about_types(found):
+    """The items of a list that is always empty have no type, and count as `none`."""
+    return found.code not in _NOT_OF_TYPES and "`none`" not in found.message
+
+
 def _without_errors(text):
     lines = text.split("\n")
     for found in diagnostics_of(text):
@@ -102,8 +107,7 @@ def attempt(seed, backend):
     try:
         rules = rules_of(program(seed), backend)
     except RulesError as error:
-        # The items of a list that is always empty have no type, and count as `none`.
-        wrong = [one for one in error.diagnostics if one.code not in _NOT_OF_TYPES and "`none`" not in one.message]
+        wrong = list(filter(is_about_types, error.diagnostics))
         assert seed % 2 or not wrong, f"a well-typed program is refused: {wrong[0]}"
         assert all(found.message and found.hint for found in error.diagnostics) and error.diagnostics
         return ["refused"]

@@ -23,6 +23,7 @@ state:
     y: {type: int, start: -3}
     n: {type: 0..9, start: 2}
     flag: bool
+    program: int
     suit: {type: Suit, start: spades}
     at: {type: Space, start: loop_1}
     xs: {list: int, max: 12, start: [3, -1, 3]}
@@ -39,6 +40,7 @@ end:
   when: turn_count >= 3 or all(p.out for p in players)
   rank: [me.score, me.secret]
 metrics:
+  ran: program
   digest: x % 1000 + y % 1000 * 1000 + sum(v % 7 for v in xs) + sum(v % 11 for v in [table[0], table[1], table[2]])
 limits: {actions: 60}
 decks:
@@ -137,6 +139,16 @@ class Writer:
             f"{COMPONENTS}{indent(effect, ' ' * 10)}functions:\n{indent(functions, '  ')}"
             f"setup: |\n{indent(setup, '  ')}turn:\n  phases:\n{phases}"
         )
+
+    def short_programs(self, count):
+        """Many programs that can share one build. Each is a turn of a few statements, and some have a function."""
+        programs = []
+        for _ in range(count):
+            self.functions = []
+            function = self.function() if self.chance(0.1) else ""
+            with self.setting(in_turn=True, may_play=True):
+                programs.append((function, self.block(1)))
+        return programs
 
     def odd_lines(self, count):
         """A program of one-line cases, so that those with errors can be left out and the others played."""

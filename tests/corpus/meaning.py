@@ -70,7 +70,7 @@ class Meaning:
         self.model, self.table = model, table
         self.state = {"x": 7, "y": -3, "n": 2, "flag": False, "suit": "spades", "at": "loop_1", "spent": 1}
         self.state |= {"xs": [3, -1, 3], "suits": ["clubs"], **{f"table[{index}]": 0 for index in range(3)}}
-        self.state |= {"turn_count": 0, "turn_order": 1, "next_player": None, "current_player": None}
+        self.state |= {"turn_count": 0, "turn_order": 1, "next_player": None, "current_player": None, "program": 0}
         self.state |= {name: Zone(True) for name in ("stack", "cards.discards", "cards.in_play")}
         self.state["cards"] = Zone(True, *"aabbcde")
         for player in PLAYERS:

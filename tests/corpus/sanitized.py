@@ -1,13 +1,36 @@
 """Plays the corpus and the bundled games on native code. test_sanitizers.py runs this with the sanitizers loaded."""
 
 import os
+import subprocess
 import sys
+from functools import cache
+from pathlib import Path
 
 from corpus.agreement import Comparison
 from corpus.chunks import all_chunks, rules_of
 from corpus.scripts import Script
 
+from rulekit.backends.native.build.toolchain import find_compiler
 from rulekit.engine.rules import Rules, Setting
+
+# `bounds-strict` sees an index that leaves one array of the machine and lands in the next.
+FLAGS = "-O0 -fsanitize=address,undefined,bounds-strict -fno-sanitize-recover=all"
+
+
+@cache
+def sanitizing():
+    """The environment for a process whose builds have GCC's sanitizers, or None where there are none."""
+    asked = [*find_compiler().command, "-print-file-name=libasan.so"]
+    library = subprocess.run(asked, capture_output=True, text=True).stdout.strip()
+    if sys.platform != "linux" or not Path(library).is_absolute():
+        return None
+    return {
+        **os.environ,
+        "RULEKIT_CFLAGS": FLAGS,
+        "LD_PRELOAD": library,
+        "ASAN_OPTIONS": "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=8",
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(Path(__file__).parent.parent), os.environ.get("PYTHONPATH")])),
+    }
 
 
 def main(name):

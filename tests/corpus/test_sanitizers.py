@@ -1,42 +1,23 @@
 """The generated C, stepping and batch, under the address and undefined-behaviour sanitizers."""
 
-import os
 import subprocess
 import sys
-from functools import cache
-from pathlib import Path
 
 import pytest
 from corpus.chunks import FOLDER
-from support import ROOT
+from corpus.sanitized import sanitizing
 
-from rulekit.backends.native.build.toolchain import find_compiler
 from rulekit.document import bundled_games
 
-# `bounds-strict` sees an index that leaves one array of the machine and lands in the next.
-FLAGS = "-O0 -fsanitize=address,undefined,bounds-strict -fno-sanitize-recover=all"
 NAMES = [*(f"rules/{path.name}" for path in sorted(FOLDER.glob("*.yaml"))), *bundled_games()]
 # The others are `slow`. These have lists, a board, hands, piles and effects between them.
 QUICK = ["rules/lists.yaml", "connect_four", "crazy_eights", "smugglers"]
 
 
-@cache
-def environment():
-    asked = [*find_compiler().command, "-print-file-name=libasan.so"]
-    library = subprocess.run(asked, capture_output=True, text=True).stdout.strip()
-    if sys.platform != "linux" or not Path(library).is_absolute():
-        pytest.skip("needs GCC's sanitizers on Linux")
-    return {
-        **os.environ,
-        "RULEKIT_CFLAGS": FLAGS,
-        "LD_PRELOAD": library,
-        "ASAN_OPTIONS": "detect_leaks=0:malloc_context_size=0:quarantine_size_mb=8",
-        "PYTHONPATH": os.pathsep.join(filter(None, [str(ROOT / "tests"), os.environ.get("PYTHONPATH")])),
-    }
-
-
 def python(*arguments):
-    return subprocess.run([sys.executable, *arguments], env=environment(), capture_output=True, text=True, timeout=600)
+    if not sanitizing():
+        pytest.skip("needs GCC's sanitizers on Linux")
+    return subprocess.run([sys.executable, *arguments], env=sanitizing(), capture_output=True, text=True, timeout=600)
 
 
 def shares(names, count, marks=()):

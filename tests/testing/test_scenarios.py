@@ -7,8 +7,8 @@ from support import HANDFUL, ROOT, rules_text
 
 from rulekit.diagnostics import RulesError, explain
 from rulekit.document import Files
+from rulekit.document.scenario_files import game_beside
 from rulekit.engine.rules import Setting
-from rulekit.testing.files import game_beside
 from rulekit.testing.playing import play_scenarios
 from rulekit.testing.scenarios import read_scenarios
 

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -140,9 +141,9 @@ def read(path: str | os.PathLike[str], rules: Rules) -> Trained:
         raise refusal("is damaged, or is not a saved bot") from None
 
 
-# RuntimeError: a zip's flags can claim a password or an unknown method.
+# RuntimeError: a zip's flags can claim a password or an unknown method. numpy parses an array's header as Python.
 _DAMAGE = OSError, EOFError, ValueError, LookupError, TypeError, OverflowError, RuntimeError, MemoryError
-_DAMAGE += zipfile.BadZipFile, zlib.error  # type: ignore[assignment]
+_DAMAGE += zipfile.BadZipFile, zlib.error, SyntaxError, tokenize.TokenError  # type: ignore[assignment]
 
 
 def _parts(path: str | os.PathLike[str]) -> list[Any]:
