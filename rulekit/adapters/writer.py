@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rulekit.adapters.tensors import Encoder, Field, Optional, Several, Single
-from rulekit.backends.memory import width
 from rulekit.backends.native import Native
 from rulekit.backends.native.stepper import NativeMachine
-from rulekit.bots.records import offsets_of, record, table
+from rulekit.bots.records import record, table
 from rulekit.engine.access import machine_of
+from rulekit.engine.places import Place, Places
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import State
 from rulekit.engine.views import instances, sees
@@ -51,7 +51,7 @@ class _Step(NamedTuple):
 class Layout:
     def __init__(self, rules: Rules, encoder: Encoder) -> None:
         program = self._program = rules.program
-        self._encoder, self._offsets = encoder, offsets_of(program)
+        self._encoder, self._places = encoder, Places(program)
         self._steps: list[_Step] = []
         self._numbers: list[int] = []
         self._known: dict[tuple[int, ...], int] = {}
@@ -70,10 +70,7 @@ class Layout:
             size=encoder.size,
             action_count=program.action_count,
             variable_count=variable_count,
-            stack_offset=self._offsets[program.stack],
-            stack_width=width(program.stack),
-            top_offset=self._offsets[program.stack_top],
-            top_width=width(program.stack_top),
+            **self._places.stack(),
             fields=table(self._steps),
             calls=table(calls),
             numbers=table(self._numbers),
@@ -88,8 +85,8 @@ class Layout:
             self._numbers += numbers
         return self._known[numbers]
 
-    def _step(self, at: int, field: Field, type: Scalar, is_list: bool, offset: int, size: int) -> _Step:
-        step = _Step(_SINGLES, at, offset, size)
+    def _step(self, at: int, field: Field, type: Scalar, is_list: bool, place: Place) -> _Step:
+        step = _Step(_SINGLES, at, *place)
         if isinstance(field, Optional):
             step = step._replace(flag=at, flag_size=field.size, to=at + 1)
             if is_list and field.several:
@@ -105,24 +102,22 @@ class Layout:
         return step._replace(name_count=len(field.places), item_size=field.size, largest=field.scale)
 
     def _variable(self, slots: Slots, instance: int, at: int, field: Field) -> None:
-        program, kinds = self._program, len(domain(slots.type))
-        array, each = (slots.counts, kinds) if slots.shape == "hand" else (slots.values, max(slots.capacity, 1))
-        offset = self._offsets[array] + instance * (1 if slots.shape == "value" else each) * width(array)
-        step = self._step(at, field, slots.type, slots.shape != "value", offset, width(array))
+        program, places = self._program, self._places
+        step = self._step(at, field, slots.type, slots.shape != "value", places.contents(slots, instance))
         seats = sum(sees(slots, instance, seat) << seat for seat in range(program.players))
         step = step._replace(seats=seats - (seats >> 31 << 32))
         if zones := program.whereabouts.get(slots.owner):
-            gate = self._offsets[zones] + (instances(slots)[instance].owner - 1) * width(zones)
-            step = step._replace(gate=gate, gate_width=width(zones))
+            gate = places.of(zones, instances(slots)[instance].owner - 1)
+            step = step._replace(gate=gate.offset, gate_width=gate.width)
         if slots.shape != "value":
-            length = self._offsets[slots.sizes] + instance * width(slots.sizes)
-            step = step._replace(length_offset=length, length_width=width(slots.sizes), from_top=slots.shape == "pile")
+            length = places.of(slots.sizes, instance)
+            step = step._replace(length_offset=length.offset, length_width=length.width, from_top=slots.shape == "pile")
         if slots.shape in ("hand", "pile"):
             self._steps.append(step._replace(op=_LENGTH, seats=~step.seats))
-            step = step._replace(op=_HAND, many=kinds) if slots.shape == "hand" else step
+            step = step._replace(op=_HAND, many=len(domain(slots.type))) if slots.shape == "hand" else step
         last = self._steps[-1] if self._steps else step
         joined = step._replace(
-            to=at - last.many * step.item_size, offset=offset - last.many * step.width, many=last.many
+            to=at - last.many * step.item_size, offset=step.offset - last.many * step.width, many=last.many
         )
         if step.op == _SINGLES and step.flag < 0 and self._steps and last == joined:
             self._steps[-1] = last._replace(many=last.many + 1)
@@ -130,17 +125,17 @@ class Layout:
             self._steps.append(step)
 
     def _local(self, frame: Frame, named: Named) -> _Step:
-        size = width(self._program.stack)
+        places = self._places
         at, field = self._encoder.fields[named.name if named.name in self._encoder.locals else f"{named.name}'"]
-        step = self._step(at, field, named.type, bool(named.items), frame.locals.index(named.local) * size, size)
+        step = self._step(at, field, named.type, bool(named.items), places.in_call(frame, named.local))
         if named.items:
-            before = len(frame.locals) + sum(array.size for array in frame.lists[: frame.lists.index(named.items)])
-            step = step._replace(offset=before * size, length_offset=step.offset, length_width=size)
+            items = places.in_call(frame, named.items)
+            step = step._replace(offset=items.offset, length_offset=step.offset, length_width=step.width)
         elif isinstance(named.type, Kind) and not named.type.members:
             step = step._replace(many=0)
         knower = frame.secrets.get(named.local)
         if isinstance(knower, Local):
-            return step._replace(knower=frame.locals.index(knower) * size)
+            return step._replace(knower=places.in_call(frame, knower).offset)
         return step if knower is None else step._replace(seats=1 << knower >> 1)
 
 

@@ -6,24 +6,26 @@ from ctypes import byref, c_char_p, c_double, c_int64, c_uint64, c_void_p
 from typing import Any
 
 from rulekit.backends.machine import Totals
-from rulekit.backends.memory import Memory, packing, width
+from rulekit.backends.memory import Memory, packing
 from rulekit.backends.native import Native
 from rulekit.backends.native.library import Batch
 from rulekit.bots.agents import ENVIRONMENT, Agent, Joined
 from rulekit.bots.decision import Decision, state_of, streams_of
 from rulekit.bots.policies import Policy
-from rulekit.bots.records import interruptibly, record
+from rulekit.bots.records import Table, interruptibly, record, table
 from rulekit.diagnostics import RulesError
 from rulekit.engine import faults
 from rulekit.engine.access import machine_of, witness_of
 from rulekit.engine.actions import Action
 from rulekit.engine.guesses import guessed_positions
+from rulekit.engine.places import Places
 from rulekit.engine.rules import Rules
 from rulekit.engine.state import level_payoff
-from rulekit.engine.views import secret_arrays, sees
+from rulekit.engine.views import secret_arrays
+from rulekit.ir import walk
 from rulekit.ir.expressions import Storage
 from rulekit.ir.program import Program
-from rulekit.ir.statements import Watch
+from rulekit.ir.statements import Emit, Watch
 
 # As in `runtime/policies.h`.
 _KINDS = ("random", "casual", "strategy", "mcts", "agent")
@@ -64,7 +66,7 @@ class NativeBots:
         self._memory = Memory(program)
         # The guesses of a game with clues are made in Python, for one search at a time.
         self.plays_batches = not (searches and program.has_clues)
-        self._plan = _plan(rules, policies, rotate, _sights(program, self._memory), joined)
+        self._plan = _plan(rules, policies, rotate, joined)
 
     def play(self, seed: int, first: int, count: int, rows: bool, line: Line) -> Totals:
         assert self.plays_batches
@@ -110,9 +112,7 @@ class NativeBots:
         return result
 
 
-def _plan(
-    rules: Rules, policies: Sequence[Policy], rotate: bool, sights: bytes, joined: Mapping[Agent, Joined]
-) -> ctypes.Structure:
+def _plan(rules: Rules, policies: Sequence[Policy], rotate: bool, joined: Mapping[Agent, Joined]) -> ctypes.Structure:
     program, model, payoff = rules.program, rules.model, rules.model.end.payoff
     entries = {name: number for number, name in enumerate(program.entries)}
     seats, ends = c_int64 * program.players, [verb.first + verb.size for verb in program.verbs]
@@ -135,7 +135,8 @@ def _plan(
         "best": c_double(best),
         "common_cause": c_int64(alone or bool(payoff and payoff.sum is None)),
         "verb_ends": ctypes.cast((ctypes.c_int32 * len(ends))(*ends), ctypes.POINTER(ctypes.c_int32)),
-        "sights": ctypes.cast(ctypes.create_string_buffer(sights), c_void_p),
+        "sights": ctypes.cast(ctypes.create_string_buffer(_sights(program)), c_void_p),
+        "is_secret": _secret_choices(program) if any(policy.kind == "mcts" for policy in policies) else c_void_p(),
         "agents": (c_void_p * program.players)(*(one and one.functions for one in agents)),
         "bots": (c_void_p * program.players)(*(one and ctypes.addressof(one.bot) for one in agents)),
     }
@@ -144,20 +145,22 @@ def _plan(
     return plan
 
 
-def _sights(program: Program, memory: Memory) -> bytes:
+def _secret_choices(program: Program) -> Table:
+    """For each site, whether it is a choice that not all are told of."""
+    found, everyone = table([0] * len(program.sites)), (1 << program.players) - 1
+    for function in walk.reachable([program.main]) if program.has_secrets else ():
+        for event in walk.statements(function.body) if function.pauses else ():
+            if isinstance(event, Emit) and program.sites[event.site].kind == "choice":
+                found[event.site] = event.values[2].low != everyone
+    return found
+
+
+def _sights(program: Program) -> bytes:
     """For each seat, a mask over the position with 0 where it cannot see."""
-    starts, size = {}, 0
-    for array in memory.sections[Storage.POSITION]:
-        starts[array] = size
-        size += array.size * width(array)
-    masks = bytearray(b"\xff" * size * program.players)
-    for slots in program.variables:
-        instances = (slots.values if slots.shape == "value" else slots.sizes).size
-        for array in filter(starts.__contains__, secret_arrays(slots)):
-            each = array.size // instances * width(array)
-            for seat in range(program.players):
-                for instance in range(instances):
-                    if not sees(slots, instance, seat):
-                        at = seat * size + starts[array] + instance * each
-                        masks[at : at + each] = bytes(each)
-    return bytes(masks)
+    places = Places(program)
+    masks = [bytearray(b"\xff" * places.size) for _ in range(program.players)]
+    for seat, mask in enumerate(masks):
+        for slots in program.variables:
+            for span in (span for array in secret_arrays(slots) for span in places.spans(slots, array, seat, False)):
+                mask[span.start : span.stop] = bytes(len(span))
+    return b"".join(masks)

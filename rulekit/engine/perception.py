@@ -4,9 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from rulekit.backends.machine import Event, Machine
-from rulekit.backends.memory import Memory, width
-from rulekit.engine.views import instances, sees
-from rulekit.ir.expressions import Array, Storage
+from rulekit.engine.places import Places
 from rulekit.ir.program import Program
 from rulekit.ir.statements import Status
 
@@ -35,20 +33,14 @@ class Perception:
         self._mask = self._visible_bytes()
 
     def _visible_bytes(self) -> int:
-        starts: dict[Array, int] = {}
-        size = 0
-        for array in Memory(self.program).sections[Storage.POSITION]:
-            starts[array], size = size, size + array.size * width(array)
-        mask = bytearray(size)
+        places = Places(self.program)
+        mask = bytearray(places.size)
         for slots in self.program.variables:
-            count, is_zone = len(instances(slots)), slots.shape in ("hand", "pile")
-            contents = slots.counts if slots.shape == "hand" else slots.values
-            for array in filter(starts.__contains__, (contents, slots.sizes)):
-                each = array.size // count * width(array)
-                for instance in range(count):
-                    if sees(slots, instance, self.seat) or (is_zone and array is slots.sizes):
-                        start = starts[array] + instance * each
-                        mask[start : start + each] = b"\xff" * each
+            spans = places.spans(slots, slots.counts if slots.shape == "hand" else slots.values, self.seat, True)
+            # The size of a zone is public, but not that of a list.
+            spans += places.spans(slots, slots.sizes, None if slots.shape in ("hand", "pile") else self.seat, True)
+            for span in spans:
+                mask[span.start : span.stop] = b"\xff" * len(span)
         return int.from_bytes(mask)
 
     def hears(self, event: Event) -> bool:

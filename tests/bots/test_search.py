@@ -10,7 +10,6 @@ from support import cli, game_from, library
 import rulekit
 from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import row_of
-from rulekit.backends.memory import Memory
 from rulekit.bots.lineup import Lineup
 from rulekit.bots.native import _sights
 
@@ -185,7 +184,7 @@ def test_equal_knowledge_and_an_equal_stream_give_the_same_move(name):
 def test_a_node_of_the_tree_stands_for_what_its_player_sees(name):
     game, chance = load(name), random.Random(1)
     program = game._rules.program
-    masks = _sights(program, Memory(program))
+    masks = _sights(program)
     pairs, positions = set(), set()
     state = game.start(3)
     while not state.over:
@@ -304,3 +303,57 @@ def test_no_move_loses_tic_tac_toe():
 def test_a_team_plays_to_win_with_the_default_payoff():
     text = "players: 2\nturn: |\n  choose door(n in 1..9)\n  win([p for p in players where n == 7])\n"
     assert rulekit.simulate(game_from(text, "native"), 20, 1, bots="mcts:100")["outcomes"]["shared"] == 20
+
+
+SEALED_SAVINGS = """
+    players: 3
+    state: {Player: {saves: {type: bool, visible: owner}, due: 0..99, score: 0..999}}
+    turn: |
+      choose secretly decide(wait in [false, true])
+      me.saves = wait
+    flow: |
+      repeat 20:
+        for p in players:
+          take_turn(p)
+        for p in players:
+          show(p.saves)
+          p.score += p.due + (0 if p.saves else 10)
+          p.due = 11 if p.saves else 0
+    end: {rank: me.score, estimate: me.score}
+"""
+SEALED_GUESS = """
+    players: 2
+    state: {Player: {bold: {type: bool, visible: owner}}}
+    turn: |
+      as each of players:
+        choose secretly dare(much in [false, true])
+        me.bold = much
+      end game
+    end:
+      rank: me.bold
+      payoff:
+        value: (9 if me.bold else 7) if first(others).bold else (0 if me.bold else 5)
+        min: 0
+        max: 9
+"""
+
+
+def shares_by_seat(game, action, bot):
+    """How often each seat makes its first pick so, in a game where all pick at once."""
+    state, shares = game.start(1), []
+    for _ in range(game.players):
+        shares.append(sum(move(game, state, stream, bot) == action for stream in range(200)) / 200)
+        state.apply(state.actions()[0])
+    return shares
+
+
+def test_where_all_pick_at_once_every_seat_looks_equally_far_ahead():
+    """Waiting pays a round later. The last seat once saw the end of one more round than the others did."""
+    shares = shares_by_seat(game_from(SEALED_SAVINGS, "native"), "decide true", "mcts:16")
+    assert max(shares) - min(shares) < 0.15
+
+
+def test_where_all_pick_at_once_every_seat_expects_the_same_of_the_others():
+    """A stag hunt. Against a random rival it is best to be timid, and the first seat must not count on a wiser one."""
+    first, second = shares_by_seat(game_from(SEALED_GUESS, "native"), "dare true", "mcts:400")
+    assert first < 0.05 and second < 0.05

@@ -35,10 +35,11 @@ static void determinize(Sampler *it, uint64_t luck) {
         else g->status = FAULT, g->count = 0;
     }
     /* With an estimate, a playout takes 1, 2, 4 or 8 rounds: races do best with few, and card games with many.
+     * The turn in progress is the first of them. One more would show the last seat the end of another round.
      * The game's own limits cut it short, once its counters stand close enough to them. */
     const int64_t turns = plan->estimate < 0 ? LONGEST_PLAYOUT : PLAYERS << (luck >> 62);
     const int64_t actions = plan->estimate < 0 ? LONGEST_PLAYOUT : CHOICES_A_TURN * turns;
-    COUNTERS(g)[TURNS] = most(COUNTERS(g)[TURNS], plan->turn_limit - turns);
+    COUNTERS(g)[TURNS] = most(COUNTERS(g)[TURNS], plan->turn_limit - (turns - 1));
     COUNTERS(g)[ACTIONS] = most(COUNTERS(g)[ACTIONS], plan->action_limit - actions);
 }
 

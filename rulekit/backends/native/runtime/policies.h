@@ -12,6 +12,7 @@ typedef struct {
     int64_t common_cause;        /* whether all seats can gain at once */
     const int32_t *verb_ends;    /* for each verb, the first action number after it */
     const unsigned char *sights; /* for each seat, a mask over the position that blanks what it cannot see */
+    const int32_t *is_secret;    /* for a search: for each site, whether it is a choice made in secret */
     const Agent *agents[PLAYERS];
     const void *bots[PLAYERS];   /* what each agent opens */
 } Plan;

@@ -6,6 +6,8 @@
  * A node stands for all positions that look the same to the player who chooses there, and is found by a hash of that
  * sight. So chance needs no nodes, move orders that meet share their statistics, and no imagined player acts on a
  * secret of another. Each edge keeps the payoff of the player who chooses, which serves any number of players.
+ * The secret picks of others stay out of the tree, and are made at random, as a guess makes those that are past.
+ * Otherwise, where all pick at once, the first seat would expect clever rivals and the last seat aimless ones.
  * Where neither chance nor a secret stands between a move and the end, its payoff is proven and replaces the mean. */
 
 enum { MOST_NODES = 1 << 19, MOST_EDGES = 1 << 21, LONGEST_PATH = 128, GUESSES = 8 };
@@ -178,7 +180,9 @@ static int simulate(Search *s, Candidate *candidate, uint64_t luck) {
     resume(g, candidate->action);
     while (known && g->status == CHOICE && depth < LONGEST_PATH) {
         int place = 0;
-        if (g->count > 1) {
+        if (HAS_SECRETS && g->player != real->player && s->sampler.plan->is_secret[g->site]) {
+            place = below(&g->streams[g->player], g->count);
+        } else if (g->count > 1) {
             Node *node = node_for(s, g);
             if (!node) break;
             known = node->visits > 0;
