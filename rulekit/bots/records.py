@@ -3,16 +3,11 @@
 import ctypes
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from itertools import accumulate
 from threading import Thread
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from rulekit.backends.memory import Memory, width
-from rulekit.ir.expressions import Array, Storage
-from rulekit.ir.program import Program
 
 Table = NDArray[np.int32]
 
@@ -20,13 +15,6 @@ Table = NDArray[np.int32]
 def table(rows: Any) -> Table:
     """An array of structs whose fields are all int32_t."""
     return np.ascontiguousarray(rows if len(rows) else [0], np.int32)
-
-
-def offsets_of(program: Program) -> dict[Array, int]:
-    """Where each array starts in the position, in bytes."""
-    arrays = Memory(program).sections[Storage.POSITION]
-    starts = accumulate((array.size * width(array) for array in arrays), initial=0)
-    return dict(zip(arrays, starts, strict=False))
 
 
 def record(**fields: Any) -> Any:

@@ -124,13 +124,15 @@ def test_a_seed_gives_one_net_on_any_number_of_cores_and_without_vector_instruct
     rules = rules_of(native(LOCK, 2))
     first = training.train(rules, 0.002, 3, jobs=1, ranked=False).net
     assert not np.array_equal(first.wide, training.train(rules, 0.002, 4, ranked=False).net.wide)
-    monkeypatch.setattr(library, "has_avx2", lambda: False)
-    monkeypatch.setattr(candidate, "learner", cache(library.learner.__wrapped__))
-    second = training.train(rules, 0.002, 3, jobs=4, ranked=False).net
-    assert np.array_equal(first.wide, second.wide) and np.array_equal(first.narrow, second.narrow)
+    for bits in library.vector_widths()[1:] or [0]:
+        monkeypatch.setattr(library, "vector_widths", lambda bits=bits: [bits])
+        monkeypatch.setattr(candidate, "learner", cache(library.learner.__wrapped__))
+        second = training.train(rules, 0.002, 3, jobs=4, ranked=False).net
+        assert np.array_equal(first.wide, second.wide) and np.array_equal(first.narrow, second.narrow)
 
 
-def test_training_is_cached_by_rules_and_setting(monkeypatch):
+def test_training_is_cached_by_rules_and_setting(monkeypatch, tmp_path):
+    monkeypatch.setattr(store, "library_path", lambda: tmp_path / "learner")
     store.learned(rules_of(native(TAKE_AWAY)))
     monkeypatch.setattr(store, "train", lambda *_, **__: pytest.fail("trained again"))
     store.learned(rules_of(game_from(TAKE_AWAY + "    # A remark.\n", "native")))

@@ -31,8 +31,11 @@ class Recipe:
     near_trace: float = 0.6
     by_seat: bool = False
     foresight: int = 0
-    # The weight of the game's own estimate or rank, as a reward on the way.
-    guidance: float = 0.5
+    # The weight of the game's own estimate or rank as a reward on the way, at the start and at the end of the course.
+    # Below 0 it counts as 0, so it may be gone before the end.
+    guidance: tuple[float, float] = (0.5, -0.1)
+    # How strongly it prefers an early gain in that measure to a late one.
+    haste: float = 0.02
     # The share of games that open at random.
     wandering: float = 0.0
     # For games that random play never wins: a reward for what is rare, or the entry of a strategy to imitate at first.
@@ -41,7 +44,8 @@ class Recipe:
 
 
 def fresh_net(rules: Rules, found: Survey, recipe: Recipe, seed: int) -> Net:
-    """Rows that random play never used start at zero, so that they add no noise when they first come up."""
+    """The first layer starts small, since most cells matter little and their noise would have to be unlearnt. Rows that
+    random play never used start at zero."""
     wiring, random = wiring_of(rules, found.ranges), np.random.Generator(np.random.PCG64(seed))
     wide, narrow = (aligned(np.zeros(shape, np.float32)) for shape in Net.shapes(wiring, recipe.by_seat))
 
@@ -49,7 +53,7 @@ def fresh_net(rules: Rules, found: Survey, recipe: Recipe, seed: int) -> Net:
         return (random.random((rows, width), np.float32) * 2 - 1) * np.float32(most)
 
     used = np.tile(wiring.used, len(wide) // wiring.wide_rows)
-    wide[used] = scattered(int(used.sum()), WIDE, 0.1 if recipe.foresight else 0.2)
+    wide[used] = scattered(int(used.sum()), WIDE, 0.04)
     narrow[:] = scattered(len(narrow), NARROW, 0.03)
     narrow[:WIDE] = scattered(WIDE, NARROW, (6 / WIDE) ** 0.5)
     return Net(found.ranges, wide, narrow, found.payoffs, recipe.by_seat, recipe.foresight)
@@ -68,6 +72,7 @@ class Candidate:
         seats = 1 if rules.program.has_secrets or not net.payoffs.has_rivals else rules.program.players
         self.lesson = record(
             **dict.fromkeys(("rate", "entropy", "curiosity", "guidance"), 0.0),
+            haste=float(recipe.haste),
             far_trace=1 - (1 - recipe.far_trace) / seats,
             near_trace=recipe.near_trace,
             wandering=recipe.wandering,
@@ -88,7 +93,8 @@ class Candidate:
             done, began, before = self.progress, time.thread_time(), lesson.work
             lesson.rate = recipe.rate * min(1.0, 1.5 * (1 - done))
             lesson.entropy = _LAST_ENTROPY + (recipe.entropy - _LAST_ENTROPY) * (1 - done) * (1 - done)
-            lesson.guidance = recipe.guidance * max(1 - 1.2 * done, 0.0) * (lesson.guide >= 0)
+            first, last = recipe.guidance
+            lesson.guidance = max(first + (last - first) * done, 0.0) * (lesson.guide >= 0)
             lesson.curiosity = recipe.curiosity * max(1 - 2 * done, 0.0)
             lesson.teacher = recipe.teacher if done < 0.08 else -1
             if not self._library.rk_train(

@@ -21,6 +21,8 @@ class Block:
     axes: tuple[Scalar, ...]
     type: Scalar
     is_zone: bool = False
+    # Whether it adds up other cells, and so moves by large steps.
+    is_sum: bool = False
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -36,7 +38,9 @@ class Cells:
         self.blocks: list[Block] = []
         self.size = 0
 
-    def add(self, name: str, axes: tuple[Scalar, ...], type: Scalar, is_zone: bool = False) -> Block:
-        self.blocks.append(Block(name, self.size, axes, type, is_zone))
+    def add(
+        self, name: str, axes: tuple[Scalar, ...], type: Scalar, is_zone: bool = False, is_sum: bool = False
+    ) -> Block:
+        self.blocks.append(Block(name, self.size, axes, type, is_zone, is_sum))
         self.size += prod(self.blocks[-1].shape)
         return self.blocks[-1]

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rulekit.backends.memory import Memory, width
 from rulekit.bots.learning.cells import MOST_ACTIONS, MOST_COLUMNS, MOST_PLACES, MOST_TALLIED, Block, Cells
 from rulekit.bots.learning.memory import Remembered
 from rulekit.bots.learning.sums import Sums
-from rulekit.bots.records import offsets_of, record, table
+from rulekit.bots.records import record, table
+from rulekit.engine.places import Place, Places
 from rulekit.engine.views import sees
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import Array, Local
+from rulekit.ir.expressions import Local
 from rulekit.ir.program import Frame, Named, Program, Slots
 from rulekit.ir.types import INT_MAX, INT_MIN, Bool, Int, Kind, Scalar, domain
 from rulekit.model.data import Model
@@ -64,7 +64,7 @@ class Features(Cells):
     def __init__(self, program: Program, model: Model) -> None:
         super().__init__()
         self.program, self.model, self.player = program, model, model.player
-        self._offsets = offsets_of(program)
+        self._places = Places(program)
         self._reads: list[list[_Read]] = [[] for _ in range(program.players)]
         memory = self._memory = Remembered(program, self.player, self)
         self._zone_cells = np.full((program.players, len(memory.ledgers)), -1, np.int32)
@@ -85,15 +85,12 @@ class Features(Cells):
 
         self.native = record(
             players=program.players,
-            position_bytes=Memory(program).position.size,
+            position_bytes=self._places.size,
             watch=int(ir.Watch.EVENTS if program.has_secrets else ir.Watch.NOTHING),
             has_chance=bool(program.outcomes),
             remembered=memory.size,
             observed=observed,
-            stack_offset=self._offsets[program.stack],
-            stack_width=width(program.stack),
-            top_offset=self._offsets[program.stack_top],
-            top_width=width(program.stack_top),
+            **self._places.stack(),
             zone_count=len(memory.ledgers),
             ledger_size=len(memory.first_ledger),
             verb_count=len(program.verbs),
@@ -122,11 +119,10 @@ class Features(Cells):
             for place, instance in enumerate((np.roll(numbers, -seat, turning) if turning else numbers).flat):
                 yield seat, place, int(instance)
 
-    def _values(self, seat: int, to: int, array: Array, start: int, count: int, holds_players: bool = False) -> None:
-        reads, offset = self._reads[seat], self._offsets[array] + start * width(array)
-        read = _Read(_VALUES, to, offset, width(array), count, holds_players)
+    def _values(self, seat: int, to: int, place: Place, count: int, holds_players: bool = False) -> None:
+        reads, read = self._reads[seat], _Read(_VALUES, to, *place, count, holds_players)
         if reads and (last := reads[-1]) == read._replace(
-            to=to - last.many, offset=offset - last.many * last.width, many=last.many
+            to=to - last.many, offset=place.offset - last.many * last.width, many=last.many
         ):
             reads[-1] = last._replace(many=last.many + count)
         else:
@@ -146,7 +142,8 @@ class Features(Cells):
             if sees(slots, instance, seat) and slots.shape == "list":
                 self._reads[seat].append(self._items_of(slots, instance, blocks, place))
             elif sees(slots, instance, seat):
-                self._values(seat, blocks[0].first + place, slots.values, instance, 1, slots.type is self.player)
+                value = self._places.contents(slots, instance)
+                self._values(seat, blocks[0].first + place, value, 1, slots.type is self.player)
         return blocks
 
     def _sequence(self, name: str, axes: tuple[Scalar, ...], type: Scalar, most: int, places: int) -> list[Block]:
@@ -154,11 +151,11 @@ class Features(Cells):
         tallied = type if isinstance(type, Kind) or len(domain(type)) <= MOST_TALLIED else Int(1, 0)
         return [
             self.add(name, (*axes, tallied), Int(0, most), is_zone=places < MOST_PLACES),
-            self.add(f"len({name})", axes, Int(0, most)),
+            self.add(f"len({name})", axes, Int(0, most), is_sum=True),
             self.add(f"{name} in order", (*axes, Int(-min(most, places), -1)), type),
         ]
 
-    def _items(self, blocks: list[Block], place: int, items: tuple[int, int], length: tuple[int, int]) -> _Read:
+    def _items(self, blocks: list[Block], place: int, items: Place, length: Place) -> _Read:
         tally, lengths, order = blocks
         values, places = tally.shape[-1], order.shape[-1]
         return _Read(_ITEMS, tally.first + place * values, *items, values, order.type is self.player, *length)._replace(
@@ -169,9 +166,9 @@ class Features(Cells):
         )
 
     def _items_of(self, slots: Slots, instance: int, blocks: list[Block], place: int) -> _Read:
-        item, size = width(slots.values), width(slots.sizes)
-        items = self._offsets[slots.values] + instance * slots.capacity * item, item
-        read = self._items(blocks, place, items, (self._offsets[slots.sizes] + instance * size, size))
+        read = self._items(
+            blocks, place, self._places.contents(slots, instance), self._places.of(slots.sizes, instance)
+        )
         return read._replace(from_top=slots.shape == "pile")
 
     def _zone(self, name: str, slots: Slots) -> list[Block]:
@@ -183,50 +180,47 @@ class Features(Cells):
             if sees(slots, instance, seat) and slots.shape == "pile":
                 self._reads[seat].append(self._items_of(slots, instance, blocks, place))
             elif sees(slots, instance, seat):
-                self._values(seat, blocks[0].first + place * kinds, slots.counts, instance * kinds, kinds)
+                self._values(seat, blocks[0].first + place * kinds, self._places.contents(slots, instance), kinds)
             elif slots in self._memory.zones:
                 self._zone_cells[seat, self._memory.zones[slots] + instance] = blocks[0].first + place * kinds
         for seat, place, instance in self._instances(slots):
-            self._values(seat, blocks[1].first + place, slots.sizes, instance, 1)
+            self._values(seat, blocks[1].first + place, self._places.of(slots.sizes, instance), 1)
         return blocks
 
     def _calls(self) -> tuple[list[tuple[int, ...]], list[_Read], list[Block]]:
         """Where play is paused, and its locals. As in a view, the place is left out if it could tell a secret."""
         program, branches = self.program, self.program.hidden_branches
-        places = None if branches else self.add("paused", (Int(-len(program.frames), -1),), Bool())
+        places = None if branches else self.add("paused", (Int(-program.listed_frames, -1),), Bool())
         rounds = set() if branches else _counters_of_repeats(program)
         locals: dict[object, list[Block]] = {}
         calls: list[tuple[int, ...]] = []
         reads: list[_Read] = []
         for statement, frame in program.frames.items():
             start = len(reads)
-            unnamed = [Named("", Int(), local, None) for local in frame.locals if local in rounds]
+            unnamed = [Named("", Int(), local, None) for local in frame.locals if frame.listed and local in rounds]
             for named in () if isinstance(statement, ir.Chance) and program.has_secrets else (*frame.named, *unnamed):
                 reads.append(self._local(frame, named, locals))
             is_hidden = isinstance(statement, ir.Choose) and not branches.get(statement.site, True)
-            calls.append((frame.size, places.first + frame.number - 1 if places else -1, start, len(reads), is_hidden))
+            cell = places.first + frame.number - 1 if places and frame.listed else -1
+            calls.append((frame.size, cell, start, len(reads), is_hidden))
         return calls, reads, [block for blocks in locals.values() for block in blocks]
 
     def _local(self, frame: Frame, named: Named, made: dict[object, list[Block]]) -> _Read:
-        held, size = named.items or named.local, width(self.program.stack)
-        type = Int(max(held.low, INT_MIN), min(held.high, INT_MAX)) if isinstance(named.type, Int) else named.type
-        key = named.name or named.local, type, named.items and named.items.size
+        type, items, place = named.type, named.items, self._places.in_call(frame, named.local)
+        if isinstance(type, Int):
+            # The range that the compiler works out for a number may change, and a saved bot must not.
+            type = Int(max(items.low, INT_MIN), min(items.high, INT_MAX)) if items else Int()
+        key = named.name or named.local, type, items and items.size
         if key not in made:
             name = f"local {named.name or len(made)}"
-            made[key] = (
-                self._sequence(name, (), type, named.items.size, MOST_PLACES)
-                if named.items
-                else [self.add(name, (), type)]
-            )
-        offset = frame.locals.index(named.local) * size
-        if named.items:
-            before = len(frame.locals) + sum(array.size for array in frame.lists[: frame.lists.index(named.items)])
-            read = self._items(made[key], 0, (before * size, size), (offset, size))
+            made[key] = self._sequence(name, (), type, items.size, MOST_PLACES) if items else [self.add(name, (), type)]
+        if items:
+            read = self._items(made[key], 0, self._places.in_call(frame, items), place)
         else:
-            read = _Read(_VALUES, made[key][0].first, offset, size, 1, type is self.player)
+            read = _Read(_VALUES, made[key][0].first, *place, 1, type is self.player)
         knower = frame.secrets.get(named.local, -1)
         if isinstance(knower, Local):
-            return read._replace(knower_offset=frame.locals.index(knower) * size)
+            return read._replace(knower_offset=self._places.in_call(frame, knower).offset)
         return read._replace(knower=knower)
 
     def _follow(self, blocks: list[Block]) -> None:

@@ -5,16 +5,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from rulekit.backends.native import Native
 from rulekit.bots.learning.matches import Arena, Match, Sample
 from rulekit.bots.learning.trained import Trained
 from rulekit.bots.policies import DEFAULT_BUDGET, Policy
 from rulekit.diagnostics import RulesError
 
 _Z = 1.96
-# Search is a hundred times slower than the net alone, so it must lead by this much: 57 to 43 between two players.
-_WORTH_A_SEARCH = 0.28
-# The net's search: usually, and where the net alone is behind `mcts`.
-_SIMULATIONS, _MORE_SIMULATIONS = 300, 1500
+# The sizes of the net's search. Each is many times slower than the one before, which is kept if it is good enough.
+_LIGHT, _USUAL, _HEAVY = 40, 300, 1500
+# A net that beats `mcts` alone searches only for a lead like this: 70 to 30 between two players.
+_WORTH_A_SEARCH = 0.8
 # The processor seconds of a match against a search, at the usual effort, and the games that should fit in them.
 _SECONDS, _FEWEST_GAMES = 6.0, 8
 
@@ -46,8 +47,11 @@ class _Ladder:
     def affordable_mcts(self, bot: Trained) -> Policy | None:
         """With its usual budget, or in a slow game with a smaller one, so that some games can be played."""
         program, timed = self.arena.rules.program, Policy("mcts", budget=10)
-        if program.unguessable or program.has_clues:
+        if program.unguessable:
             return None
+        if program.has_clues:  # the time then goes into the guesses, in Python, and the budget matters little
+            is_native = isinstance(self.arena.rules.backend, Native)
+            return Policy("mcts", budget=DEFAULT_BUDGET) if is_native and self.effort >= 0.25 else None
         (match,) = self.together([partial(self.against, bot, timed, 1, 1.0)])
         if not match:
             return None
@@ -55,18 +59,21 @@ class _Ladder:
         return Policy("mcts", budget=next((size for size in (DEFAULT_BUDGET, 300, 100, 30) if size <= most), 10))
 
     def best_use(self, bot: Trained, mcts: Policy | None) -> tuple[Trained, Match | None]:
-        """The net alone, or with its search, or `mcts` in its place; and how `mcts` did against that."""
-        searcher = None if self.arena.rules.program.has_secrets else bot.searching(_SIMULATIONS)
-        found, search = self.searching((bot, mcts), (bot, searcher.policy if searcher else None))
-        is_behind = bool(found and found.evidence > -0.5)
-        if (
-            searcher
-            and search
-            and search.evidence > 2 - is_behind
-            and (is_behind or search.leads.mean > _WORTH_A_SEARCH)
-        ):
-            bot = bot.searching(_MORE_SIMULATIONS) if is_behind else searcher
-            (found,) = self.searching((bot, mcts))
+        """The fastest that keeps ahead of `mcts`: the net alone, the net with a search, or `mcts` in its place. And how
+        `mcts` did against that."""
+        light = None if self.arena.rules.program.has_secrets else bot.searching(_LIGHT)
+        found, gain = self.searching((bot, mcts), (bot, light.policy if light else None))
+        helps = bool(gain and gain.evidence > 2)
+        # The evidence for `mcts` from which each size is wanted, if search is known to help.
+        for size, bar in ((_LIGHT, -_Z), (_USUAL, -1.0), (_HEAVY, 0.0)) if light else ():
+            behind = found.evidence + (mcts.budget < DEFAULT_BUDGET) if mcts and found else 0.0
+            is_worth_it = size == _LIGHT and gain and helps and gain.leads.mean > _WORTH_A_SEARCH
+            if not (is_worth_it or behind > (bar if helps else 1.0)):
+                break
+            bot = bot.searching(size)
+            # No match is spent on a size that cannot make up for a rout.
+            if size == _HEAVY or not (found and found.leads.mean > 1.2):
+                (found,) = self.searching((bot, mcts))
         if not (mcts and found) or bot.equilibrium:
             return bot, found
         # Less proof is needed of a wide lead, and of a search that had less than its usual budget.
@@ -87,7 +94,11 @@ def rank(trained: Trained, arena: Arena, games: int, effort: float, together: To
     if mcts and searched:
         matches["mcts" if mcts.budget == DEFAULT_BUDGET else f"mcts:{mcts.budget}"] = searched
     rungs = [_rung(name, match, arena) for name, match in sorted(matches.items(), key=lambda one: one[1].leads.mean)]
-    return replace(trained, report={"ladder": rungs, "warnings": _warnings(trained, matches)})
+    warnings = _warnings(trained, matches)
+    is_ranked = trained.falls_back or trained.equilibrium or (searched and searched.games >= 4)
+    if mcts and arena.rules.program.has_clues and not is_ranked:
+        warnings.append("`mcts` is too slow here to be compared. It reasons from all clues, so it may play better.")
+    return replace(trained, report={"ladder": rungs, "warnings": warnings})
 
 
 def _figure(sample: Sample) -> dict[str, float | None]:

@@ -22,38 +22,44 @@ _PLAIN = """
 #pragma GCC optimize("O3", "fp-contract=off", "no-math-errno")
 #endif
 """
-_AVX2 = """
-#define WITH_AVX2
+# The instructions for each width of vector, and numpy's names for having them.
+_TARGETS = {512: "avx2,avx512f,avx512dq,avx512bw,avx512vl", 256: "avx2"}
+_NAMES = {512: {"AVX512_SKX", "X86_V4"}, 256: {"AVX2", "X86_V3"}}
+_BEFORE_VECTORS = """
 #ifdef __clang__
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("{0}"))), apply_to = function)
 #else
-#pragma GCC target("avx2")
+#pragma GCC target("{0}")
 #endif
 """
-_AFTER_AVX2 = "#ifdef __clang__\n#pragma clang attribute pop\n#endif"
+_AFTER_VECTORS = "#ifdef __clang__\n#pragma clang attribute pop\n#endif"
 
 
-def has_avx2() -> bool:
+def vector_widths() -> list[int]:
+    """The bits of the vectors that this processor has, widest first. 0 stands for plain C."""
     extensions = np.show_config(mode="dicts").get("SIMD Extensions", {})
-    return bool({"AVX2", "X86_V3"} & {*extensions.get("baseline", ()), *extensions.get("found", ())})
+    found = {*extensions.get("baseline", ()), *extensions.get("found", ())}
+    return [*(bits for bits, names in _NAMES.items() if names & found), 0]
 
 
-def source(avx2: bool) -> str:
+def source(bits: int) -> str:
     folder = files("rulekit.backends.native").joinpath("runtime", "learning")
     return "\n".join(
         [
             *(f"#include <{header}.h>" for header in ("math", "stddef", "stdint", "stdlib", "string")),
+            f"#define VECTOR_BITS {bits}",
             f"enum {{ WIDE = {WIDE}, NARROW = {NARROW} }};",
-            _PLAIN + _AVX2 * avx2,
+            _PLAIN,
+            _BEFORE_VECTORS.format(_TARGETS[bits]) if bits else "",
             *(folder.joinpath(part).read_text(encoding="utf-8") for part in _PARTS),
-            _AFTER_AVX2 * avx2,
+            _AFTER_VECTORS if bits else "",
         ]
     )
 
 
 def library_path() -> Path:
     """It lies in the build cache, and its name changes whenever the learner does."""
-    return library_for(source(has_avx2()))
+    return library_for(source(vector_widths()[0]))
 
 
 @cache

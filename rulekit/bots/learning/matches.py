@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rulekit.backends.machine import SHARED, UNFINISHED, WON, column_count
 from rulekit.backends.native import Native
 from rulekit.bots.learning.net import Payoffs
+from rulekit.bots.lineup import Lineup
 from rulekit.bots.native import Line, NativeBots, Stopped
 from rulekit.bots.policies import Policy
 from rulekit.engine.rules import Rules
@@ -52,6 +53,12 @@ class Match:
         return float(leads.sum() / (leads @ leads) ** 0.5) if leads.any() else 0.0
 
 
+@dataclass(frozen=True)
+class _Seated:
+    policy: Policy
+    name: str = ""
+
+
 def _watch(line: Line, is_over: Event, deadline: float) -> None:
     """One game of a slow bot can take longer than the whole match may."""
     while not is_over.wait(0.2):
@@ -79,7 +86,7 @@ class Arena:
         """It ends early after `seconds` of processor time, or once it has played `enough`."""
         players, compete = self.rules.program.players, self.payoffs.has_rivals
         seatings = [[guest, *[host] * (players - 1)]] if compete else [[guest] * players, [host] * players]
-        lineups = [NativeBots(self.rules, self._backend, seating, compete) for seating in seatings]
+        lineups = [self._lineup(seating, compete) for seating in seatings]
         columns, line, began = np.zeros((5, 0)), Line(self._stopped), time.thread_time()
         self._lines.append(line)
 
@@ -101,7 +108,11 @@ class Arena:
             is_over.set()
         return so_far()
 
-    def _play(self, lineups: list[NativeBots], first: int, count: int, line: Line) -> NDArray[np.float64]:
+    def _lineup(self, seating: list[Policy], rotate: bool) -> NativeBots | Lineup:
+        bots = NativeBots(self.rules, self._backend, seating, rotate)
+        return bots if bots.plays_batches else Lineup(self.rules, list(map(_Seated, seating)), rotate)
+
+    def _play(self, lineups: list[NativeBots | Lineup], first: int, count: int, line: Line) -> NDArray[np.float64]:
         results = np.array([self._results(lineup, first, count, line) for lineup in lineups])
         players, games = self.rules.program.players, np.arange(count)
         if len(lineups) > 1:
@@ -111,7 +122,9 @@ class Arena:
             host = (results[0].sum(-1) - guest) / (players - 1)
         return np.array([*guest, *host, (guest[1] - host[1]) / self.payoffs.spread])
 
-    def _results(self, lineup: NativeBots, first: int, count: int, line: Line) -> tuple[NDArray[np.float64], ...]:
+    def _results(
+        self, lineup: NativeBots | Lineup, first: int, count: int, line: Line
+    ) -> tuple[NDArray[np.float64], ...]:
         """Each seat's share of the win and its payoff, by game, as `judge` in `net.h` has them."""
         program = self.rules.program
         rows = np.array(lineup.play(self._seed, first, count, True, line).rows).reshape(-1, 2 + column_count(program))

@@ -76,7 +76,7 @@ class Net:
     def shapes(wiring: Wiring, by_seat: bool) -> tuple[tuple[int, int], tuple[int, int]]:
         players = wiring.features.program.players
         copies = players if by_seat else 1
-        return (copies * wiring.wide_rows, WIDE), (WIDE + 1 + players + copies * wiring.option_rows, NARROW)
+        return (copies * wiring.wide_rows, WIDE), (WIDE + 1 + 2 * players + copies * wiring.option_rows, NARROW)
 
     def fits(self, rules: Rules) -> bool:
         """Whether it has the shape that these rules need, as it may if it was trained with other params."""

@@ -25,9 +25,8 @@ class Sums:
     def _sum(self, name: str, axes: tuple[Scalar, ...], cells: Any, weights: Any, most: int, by_name: bool) -> Block:
         """`cells` has a row for each sum of a column. `weights` has those columns, and a row for each cell of that row;
         or `by_name`, for each name that a cell can hold."""
-        block = self._add(
-            name, axes, Int(max(int(weights.min(initial=0)) * most, INT_MIN), min(int(weights.max()) * most, INT_MAX))
-        )
+        span = Int(max(int(weights.min(initial=0)) * most, INT_MIN), min(int(weights.max()) * most, INT_MAX))
+        block = self._add(name, axes, span, is_sum=True)
         sums = block.cells.reshape(len(cells), 1, -1)
         rows, columns = np.nonzero(weights)
         sources = cells[:, :, None] if by_name else cells[:, None, rows]

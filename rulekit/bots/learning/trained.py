@@ -1,4 +1,8 @@
-"""The outcome of training, and its file: a zip of numpy arrays and JSON, which is read as data and never run."""
+"""The outcome of training, and its file: a zip of numpy arrays and JSON, which is read as data and never run.
+
+Files of format 1 must always open, and `tests/release/bots1/` holds some. So a change to what the net is given, or to
+its layers, needs a new format, and the old way kept for old files. Keys that a reader does not know are passed over.
+"""
 
 import json
 import math
@@ -87,13 +91,14 @@ def _steps_digest(rules: Rules) -> str:
 
 
 def write(trained: Trained, rules: Rules, file: IO[bytes]) -> None:
-    net = trained.net
+    net, wiring = trained.net, wiring_of(rules, trained.net.ranges)
     head = {
         "format": _FORMAT,
         "game": rules.model.name,
         "players": rules.program.players,
         "rules": digest_of(rules),
-        "wiring": wiring_of(rules, net.ranges).digest,
+        "inputs": wiring.inputs,
+        "wiring": wiring.digest,
         "payoffs": asdict(net.payoffs),
         **{name: getattr(net, name) for name in ("by_seat", "foresight", "temperature", "simulations")},
         "steps": _steps_digest(rules),
@@ -121,7 +126,8 @@ def read(path: str | os.PathLike[str], rules: Rules) -> Trained:
             game = str(head["game"])[:80]
             other = "other rules or params of this game" if game == rules.model.name else f"another game, {game}"
             raise refusal(f"was trained for {other}")
-        fits = ranges.shape == (features_of(rules).size, 3) and wiring_of(rules, ranges).digest == head["wiring"]
+        wiring = wiring_of(rules, ranges) if ranges.shape == (features_of(rules).size, 3) else None
+        fits = wiring and (wiring.inputs, wiring.digest) == (head["inputs"], head["wiring"])
         if not fits or (table and head["steps"] != _steps_digest(rules)):
             raise refusal("was saved by a version of rulekit that saw this game in another way")
         payoffs = Payoffs(**head["payoffs"])

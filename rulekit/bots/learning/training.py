@@ -15,6 +15,7 @@ from rulekit.bots.equilibrium import NoEquilibrium, equilibrium, histories_of
 from rulekit.bots.learning import ladder
 from rulekit.bots.learning.candidate import Candidate, Recipe, fresh_net
 from rulekit.bots.learning.crew import all_cores, side_by_side
+from rulekit.bots.learning.features import measure_of
 from rulekit.bots.learning.matches import Arena, Match
 from rulekit.bots.learning.net import Net, aligned, wiring_of
 from rulekit.bots.learning.survey import Survey, survey
@@ -29,12 +30,13 @@ from rulekit.engine.rules import Rules
 QUICK, USUAL, DEEP = 0.15, 1.0, 4.0
 LEAST_EFFORT, MOST_EFFORT = 0.001, 1000.0
 # The whole course of one candidate at the usual effort: its work, and the processor seconds that it may take at most.
-_WORK, _SECONDS = 24e9, 36.0
+_WORK, _SECONDS = 20e9, 46.0
 # The part of the course after which half drop out, and those at which a candidate asks if it still improves.
 _HEAT, _CHECKS = 0.2, (0.0125, 0.025, 0.05, 0.1, 0.2, 0.4)
 _SHARP = 0.15  # the temperature of a net that need not keep the others guessing
 _HISTORIES = 60_000  # of a game tree that the usual effort can solve
 _MOST_ROWS_BY_SEAT = 200_000
+_UNGUIDED = 0.0, 0.0
 
 
 def checked_effort(effort: object, what: str = "the effort") -> float:
@@ -57,20 +59,24 @@ def _recipes(rules: Rules, found: Survey, effort: float) -> list[Recipe]:
     program = rules.program
     by_seat = program.players > 1 and wiring_of(rules, found.ranges).wide_rows * program.players <= _MOST_ROWS_BY_SEAT
     patient = (
-        Recipe(entropy=0.3) if found.payoffs.has_rivals or found.is_barren else Recipe(entropy=0.4, near_trace=0.2)
+        Recipe(entropy=0.3)
+        if found.payoffs.has_rivals or found.is_barren
+        else Recipe(rate=0.005, entropy=0.4, near_trace=0.2)
     )
+    # Where the game's own measure is a true guide, it teaches many times faster than the payoff.
+    guided = Recipe(guidance=(5.0, 2.0), haste=5.0)
     if program.has_secrets:
-        others = [Recipe(guidance=1.5), Recipe(entropy=0.15, by_seat=by_seat), Recipe(entropy=0.15, guidance=0.0)]
+        others = [guided, Recipe(entropy=0.15, by_seat=by_seat), Recipe(entropy=0.1, guidance=_UNGUIDED)]
     else:
-        foreseeing = Recipe(foresight=16, rate=0.0006, entropy=0.04, far_trace=0.3, guidance=0.0)
+        foreseeing = Recipe(foresight=16, rate=0.0006, entropy=0.04, far_trace=0.3, guidance=_UNGUIDED)
         others = [
             foreseeing,
             replace(foreseeing, by_seat=by_seat, rate=0.0015, far_trace=0.7),
-            Recipe(entropy=0.15, by_seat=by_seat),
+            guided if program.outcomes and measure_of(program) >= 0 else Recipe(entropy=0.15, by_seat=by_seat),
         ]
     if found.is_barren:
         teachers = [place for place, name in enumerate(program.entries) if name.startswith("strategy ")]
-        patient, last = replace(patient, entropy=0.15, curiosity=0.1), Recipe(curiosity=0.3, guidance=1.5)
+        patient, last = replace(patient, entropy=0.15, curiosity=0.1), Recipe(curiosity=0.3, guidance=(1.5, -0.3))
         others = [Recipe(curiosity=0.1), replace(others[1], curiosity=0.03), last]
         others[2] = Recipe(entropy=0.03, teacher=teachers[0]) if teachers else last
     recipes = [replace(one, wandering=0.0 if program.outcomes else 0.4) for one in (patient, *others)]
@@ -96,7 +102,7 @@ class _Training:
         for recipe, own in zip(recipes, seeds, strict=False):
             if start:
                 net = replace(start, wide=aligned(start.wide), narrow=aligned(start.narrow))
-                recipe = Recipe(entropy=recipe.entropy / 3, guidance=0.0)
+                recipe = Recipe(entropy=recipe.entropy / 3, guidance=_UNGUIDED)
             else:
                 net = fresh_net(rules, found, recipe, own)
             share = effort * 4 / max(len(recipes), 4) * bool(found.decisions) or 1e-6

@@ -18,7 +18,8 @@ from rulekit.ir.types import Int, Kind, Scalar, bounds, domain
 _TABLES = "cells levels link_lists links verbs arguments pointers lists parts binomials"
 _STEP = 16  # as in `net.h`
 # A number has this many knots over the range seen in random play, and some more, ever further apart, beyond each end.
-_KNOTS, _FURTHER = 16, (1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40, 64)
+# Each knot that a change passes costs time, so sums and very large blocks have few.
+_KNOTS, _FEW_KNOTS, _FURTHER = 16, 5, (1, 2, 3, 4, 6, 8, 11, 15, 20, 28, 40, 64)
 _MOST_LEVELS, _MOST_ROWS_A_BLOCK = 4096, 40_000
 _MOST_OWN_ROWS, _MOST_POINTERS, _MOST_NAMES = 4096, 20, 128
 
@@ -27,7 +28,8 @@ def _knots(block: Block, seen_low: int, seen_high: int) -> list[int]:
     low, high = bounds(block.type)
     seen_low, seen_high = (min(max(end, low), high) for end in (seen_low, seen_high))
     few = block.cells.size * _KNOTS * 2 > _MOST_ROWS_A_BLOCK
-    step, further = max(-((seen_low - seen_high) // (4 if few else _KNOTS)), 1), _FURTHER[:: 6 if few else 1]
+    knots = _FEW_KNOTS if few or block.is_sum else _KNOTS
+    step, further = max(-((seen_low - seen_high) // knots), 1), _FURTHER[:: 6 if few else 1]
     beyond = [end + sign * step * far for end, sign in ((seen_low, -1), (seen_high, 1)) for far in further]
     return sorted({min(max(knot, low), high) for knot in (*range(seen_low, seen_high, step), seen_high, *beyond)})
 
@@ -57,12 +59,14 @@ class Wiring:
         self._tables = {name: table(getattr(self, f"_{name}")) for name in _TABLES.split()}
 
     @property
+    def inputs(self) -> list[list[Any]]:
+        """What the rows of the first layer stand for. For each block: its name, its shape, and the rows of a cell."""
+        return [[block.name, list(block.shape), rows] for block, rows in self._rows_a_cell.items()]
+
+    @property
     def digest(self) -> str:
-        """Equal if weights mean the same."""
-        names = repr([(block.name, block.shape) for block in self.features.blocks])
-        return sha256(
-            names.encode() + b"".join(part.astype("<i4").tobytes() for part in self._tables.values())
-        ).hexdigest()
+        """With equal `inputs`, it is equal if weights mean the same."""
+        return sha256(b"".join(part.astype("<i4").tobytes() for part in self._tables.values())).hexdigest()
 
     def native(self, wide: NDArray[np.float32], narrow: NDArray[np.float32], **settings: Any) -> Any:
         """The `Net` of `net.h`. `settings` are its fields from `by_seat` to `has_rivals`."""
@@ -98,7 +102,8 @@ class Wiring:
             levels = _STEP * before + _STEP * (values - np.array(knots)[before]) // gaps
             cells[:] = 0, 0, low, high, shift, len(self._levels), 0, -1
             self._levels += levels.tolist()
-            least, most, cells[:, 6] = levels[np.clip(seen, low, high) - low >> shift].T
+            cells[:, 6] = np.clip(seen[:, 2], low, high)
+            least, most = levels[np.clip(seen[:, :2], low, high) - low >> shift].T
             used = (least[:, None] // _STEP <= np.arange(rows)) & (np.arange(rows) * _STEP < most[:, None])
         cells[:, 1] = self.wide_rows + rows * np.arange(count)
         self._rows_a_cell[block] = rows

@@ -1,4 +1,4 @@
-/* Arithmetic and memory for the learner.
+/* Arithmetic and memory for the learner. Before this stands VECTOR_BITS: 512 for AVX-512, 256 for AVX2, or 0.
  *
  * A seed must give the same net and the same games with and without vector instructions. So sums keep one order, no
  * product is fused with a sum, and the maths library gives only sqrt. */
@@ -12,7 +12,7 @@
 #define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
 
 enum { CHOICE, CHANCE, OVER, UNFINISHED, FAULT }; /* as in core.h */
-enum { LANES = 8, MOST_PLAYERS = 32 };
+enum { LANES = VECTOR_BITS == 512 ? 16 : 8, MOST_PLAYERS = 32 };
 
 typedef float Floats __attribute__((vector_size(4 * LANES), aligned(4)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4)));
@@ -20,10 +20,20 @@ typedef int32_t Ints __attribute__((vector_size(4 * LANES), aligned(4)));
 /* Macros, since a vector that is passed to a function would need the instructions that may be missing. */
 #define ALL(x) ((Floats){0} + (x))
 #define WHERE(test, a, b) ((Floats)(((test) & (Ints)(a)) | (~(test) & (Ints)(b))))
-#define TOTAL(v) ((((v)[0] + (v)[4]) + ((v)[2] + (v)[6])) + (((v)[1] + (v)[5]) + ((v)[3] + (v)[7])))
+
+/* The sum of 16 numbers, by halves. */
+INLINE float total_of(const Floats *sixteen) {
+    typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
+    typedef float Four __attribute__((vector_size(16), aligned(4), may_alias));
+    const Eight eight = ((const Eight *)sixteen)[0] + ((const Eight *)sixteen)[1];
+    const Four four = ((const Four *)&eight)[0] + ((const Four *)&eight)[1];
+    return (four[0] + four[2]) + (four[1] + four[3]);
+}
 
 INLINE int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 INLINE int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
+
+INLINE void *at_cache_line(void *block) { return (void *)(((uintptr_t)block + 63) / 64 * 64); }
 
 /* e to the power of x, for x <= 0, to four digits. */
 INLINE float falling_exp(float x) {

@@ -1,24 +1,11 @@
 /* Choosing by the value of where each option leads, for games with no secrets. A trial stops before chance decides, so
  * luck does not blur the comparison. */
 
-/* Each seat's lead by one of the designer's own measures; or where there are no rivals, their mean. Gives 0 at a fault. */
-static int find_leads(const Net *net, const Environment *environment, void *game, int entry, float *leads) {
-    const int players = net->features->players;
-    float values[MOST_PLAYERS], mean = 0;
-    if (!environment->measure(game, entry, values)) return 0;
-    for (int seat = 0; seat < players; seat++) mean += values[seat] / players;
-    for (int seat = 0; seat < players; seat++) leads[seat] = net->has_rivals ? values[seat] - mean : mean;
-    return 1;
-}
-
 typedef struct {
     const Environment *environment;
     void *game;        /* to try things in */
     float temperature; /* of the pick among the values */
     float daring;      /* how far an option may fall behind in logit and still be tried */
-    /* In training: the entry that gives hints, and their weight. */
-    int guide;
-    float guidance;
 } Trials;
 
 /* Plays an action in the game for trials, as far as the next pause. */
@@ -61,8 +48,6 @@ static int foresee(Mind *m, const Trials *trials, const void *real, const Option
             worths[at] = value_at(net, moment, seat);
             m->moments.used--, m->changes.used = changes;
         }
-        if (trials->guidance && find_leads(net, trials->environment, trials->game, trials->guide, values))
-            worths[at] += trials->guidance * values[seat];
         best = worths[at] > best ? worths[at] : best;
     }
     m->trials += tried;

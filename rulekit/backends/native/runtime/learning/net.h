@@ -14,8 +14,8 @@ enum { MOST_WEIGHED = 512 }; /* of more options than this, a sample is weighed *
 typedef struct { Floats at[WIDES]; } Wide;
 typedef struct { Floats at[NARROWS]; } Narrow;
 
-/* A name selects one row. A number has a level, from `levels`, and takes in the rows that lie between its usual level
- * and that. `links` lead to the sums that the cell counts in: for a name, one list for each value. */
+/* A name selects one row. A number has a level, from `levels`, and takes in the rows that lie between that and the level
+ * of its usual value. `links` lead to the sums that the cell counts in: for a name, one list for each value. */
 typedef struct {
     int32_t is_name, row, low, high, shift, levels, usual, links;
 } Cell;
@@ -53,7 +53,7 @@ typedef struct {
     const Pointer *pointers;
     const int32_t *lists, *parts, *binomials;
     Wide *wide;     /* row 0 of a seat is the bias */
-    Narrow *narrow; /* the second layer, its bias, a row for each player's value, and the rows of options */
+    Narrow *narrow; /* the second layer, its bias, two rows for each player, and the rows of options */
 } Net;
 
 typedef struct { int32_t row; float amount; } Change;
@@ -67,7 +67,7 @@ typedef struct {
 /* What the net worked out at one choice. Its changes and options start where those of the moment before end. */
 typedef struct {
     Wide wide;
-    Narrow narrow;
+    Narrow narrow; /* training leaves its gradient here */
     int32_t seat, count, changes_end, options_end, chosen, turns;
 } Moment;
 
@@ -75,8 +75,11 @@ typedef struct {
     const Net *net;
     const Environment *environment;
     Memory memory;
+    void *block;
     /* Each seat has two slots, the second for trials: cells as last seen, their levels, and the sum of their rows. */
     int32_t *seen, *levels, *fresh;
+    /* How a slot starts: the usual cells, their levels, and the sums of those cells, which need not be usual. */
+    int32_t *usual, *usual_levels, *usual_sums;
     Wide sums[2 * MOST_PLAYERS];
     uint64_t awake;
     int64_t trials;
@@ -89,17 +92,8 @@ typedef struct {
 INLINE int64_t padded(int64_t count) { return (count / BLOCK + 1) * BLOCK; }
 
 static void close_mind(Mind *m) {
-    free(m->memory.cells), free(m->seen);
+    free(m->memory.cells), free(m->block);
     free(m->moments.items), free(m->changes.items), free(m->options.items), free(m->parts.items);
-}
-
-/* `m` must be all zeros. Gives 0 if there is no memory. */
-static int open_mind(Mind *m, const Net *net, const Environment *environment) {
-    const int64_t each = 2 * net->features->players * padded(net->cell_count);
-    m->net = net, m->environment = environment;
-    if (!open_memory(&m->memory, net->features) || !(m->seen = calloc(2 * each + padded(net->cell_count), 4))) return 0;
-    m->levels = m->seen + each, m->fresh = m->levels + each;
-    return 1;
 }
 
 INLINE void forget_moments(Mind *m) { m->moments.used = m->changes.used = m->options.used = m->parts.used = 0; }
@@ -111,7 +105,8 @@ static void begin_mind(Mind *m) {
 }
 
 INLINE int32_t level_of(const Net *net, const Cell *cell, int32_t value) {
-    const int64_t above = least(most(value, cell->low), cell->high) - cell->low;
+    value = value < cell->low ? cell->low : value;
+    const uint32_t above = (uint32_t)(value > cell->high ? cell->high : value) - cell->low;
     return cell->is_name ? above : net->levels[cell->levels + (above >> cell->shift)];
 }
 
@@ -119,27 +114,54 @@ INLINE int32_t level_of(const Net *net, const Cell *cell, int32_t value) {
 INLINE Change *relevel(const Net *net, const Cell *cell, int32_t *level, int32_t value, Change *change) {
     const int32_t was = *level, now = *level = level_of(net, cell, value);
     if (cell->is_name) {
-        if (was) *change++ = (Change){cell->row + was - 1, -1};
-        if (now) *change++ = (Change){cell->row + now - 1, 1};
-        return change;
+        *change = (Change){cell->row + was - 1, -1}, change += was != 0;
+        *change = (Change){cell->row + now - 1, 1};
+        return change + (now != 0);
     }
-    const float unit = now > was ? 1.f / STEP : -1.f / STEP;
-    for (uint32_t at = least(was, now), end = most(was, now), next; at < end; at = next) {
-        next = least(end, (at / STEP + 1) * STEP);
-        *change++ = (Change){cell->row + at / STEP, unit * (int)(next - at)};
-    }
-    return change;
+    const float unit = (((now - was) >> 31) | 1) * (1.f / STEP); /* a branch here would often be mispredicted */
+    const uint32_t end = now > was ? now : was;
+    uint32_t at = now > was ? was : now;
+    int32_t row = cell->row + at / STEP;
+    for (uint32_t next = (at | (STEP - 1)) + 1; next < end; at = next, next += STEP) *change++ = (Change){row++, unit * (int)(next - at)};
+    *change = (Change){row, unit * (int)(end - at)};
+    return change + (now != was);
 }
 
-INLINE void follow_links(const Net *net, int list, int64_t amount, int32_t *sums) {
-    for (const Link *link = net->links + net->link_lists[list]; link < net->links + net->link_lists[list + 1]; link++)
-        sums[link->to] = (int32_t)(sums[link->to] + amount * link->weight);
+INLINE void follow_links(const Net *net, int list, uint32_t amount, int32_t *restrict sums) {
+    const Link *end = net->links + net->link_lists[list + 1];
+    for (const Link *link = net->links + net->link_lists[list]; link < end; link++)
+        sums[link->to] = (uint32_t)sums[link->to] + amount * (uint32_t)link->weight;
+}
+
+/* Adds what a cell's new value changes to the sums that it counts in. */
+INLINE void resum(const Net *net, const Cell *cell, int32_t was, int32_t now, int32_t *sums) {
+    if (!cell->is_name) return follow_links(net, cell->links, (uint32_t)now - was, sums);
+    follow_links(net, cell->links + level_of(net, cell, was), -1, sums);
+    follow_links(net, cell->links + level_of(net, cell, now), 1, sums);
+}
+
+/* `m` must be all zeros. Gives 0 if there is no memory. */
+static int open_mind(Mind *m, const Net *net, const Environment *environment) {
+    const int64_t size = padded(net->cell_count), each = 2 * net->features->players * size;
+    m->net = net, m->environment = environment;
+    if (!open_memory(&m->memory, net->features) || !(m->block = calloc(2 * each + 4 * size + 16, 4))) return 0;
+    m->seen = at_cache_line(m->block), m->levels = m->seen + each, m->fresh = m->levels + each;
+    m->usual = m->fresh + size, m->usual_levels = m->usual + size, m->usual_sums = m->usual_levels + size;
+    for (int at = 0; at < net->cell_count; at++) {
+        const Cell *cell = net->cells + at;
+        m->usual[at] = cell->usual, m->usual_levels[at] = level_of(net, cell, cell->usual);
+        if (cell->links >= 0) resum(net, cell, 0, cell->usual, m->usual_sums);
+    }
+    return 1;
 }
 
 /* A bit for each cell of a block that differs. */
 INLINE uint64_t differing(const int32_t *a, const int32_t *b) {
     uint64_t same = 0;
-#ifdef WITH_AVX2
+#if VECTOR_BITS == 512
+    EACH(i, BLOCK / LANES)
+        same |= (uint64_t)(uint16_t)__builtin_ia32_cmpd512_mask(((const Ints *)a)[i], ((const Ints *)b)[i], 0, -1) << i * LANES;
+#elif VECTOR_BITS == 256
     EACH(i, BLOCK / LANES)
         same |= (uint64_t)__builtin_ia32_movmskps256((Floats)(((const Ints *)a)[i] == ((const Ints *)b)[i])) << i * LANES;
 #else
@@ -149,42 +171,40 @@ INLINE uint64_t differing(const int32_t *a, const int32_t *b) {
     return ~same;
 }
 
-/* Brings a slot's cells up to date. The sums start at a multiple of BLOCK, so they are compared last. */
-static Change *refresh_cells(Mind *m, const Pause *pause, int seat, int slot, Change *change) {
-    const Net *net = m->net;
-    const int64_t count = net->cell_count, observed = net->features->observed;
-    int32_t *seen = m->seen + slot * padded(count), *levels = m->levels + slot * padded(count), *fresh = m->fresh;
-    const int waking = !(m->awake >> slot & 1);
-    if (waking) memset(seen, 0, count * sizeof *seen), memset(&m->sums[slot], 0, sizeof(Wide)), m->awake |= 1ull << slot;
-    observe(net->features, &m->memory, pause, seat, fresh);
-    if (net->features->measure >= 0) read_measure(net->features, m->environment, pause->game, seat, fresh + net->features->measure_cells);
-    memcpy(fresh + observed, seen + observed, (count - observed) * sizeof *fresh);
-    for (int block = 0; block < count; block += BLOCK) {
+/* The sums start at a multiple of BLOCK, so they are compared last. Inlined, this would run out of registers. */
+static __attribute__((noinline)) Change *note_changes(const Net *restrict net, int32_t *restrict seen, int32_t *restrict levels,
+                                                      int32_t *restrict fresh, Change *restrict change) {
+    for (int64_t block = 0; block < net->cell_count; block += BLOCK) {
         for (uint64_t bits = differing(seen + block, fresh + block); bits; bits &= bits - 1) {
-            const int at = block + __builtin_ctzll(bits);
+            const int64_t at = block + __builtin_ctzll(bits);
             const Cell *cell = net->cells + at;
-            if (cell->links >= 0 && cell->is_name) {
-                follow_links(net, cell->links + level_of(net, cell, seen[at]), -1, fresh);
-                follow_links(net, cell->links + level_of(net, cell, fresh[at]), 1, fresh);
-            } else if (cell->links >= 0) {
-                follow_links(net, cell->links, (int64_t)fresh[at] - seen[at], fresh);
-            }
-            seen[at] = fresh[at];
-            if (!waking) change = relevel(net, cell, levels + at, seen[at], change);
+            if (cell->links >= 0) resum(net, cell, seen[at], fresh[at], fresh);
+            change = relevel(net, cell, levels + at, seen[at] = fresh[at], change);
         }
-    }
-    if (!waking) return change;
-    *change++ = (Change){0, 1};
-    for (int at = 0; at < count; at++) {
-        levels[at] = net->cells[at].usual;
-        change = relevel(net, net->cells + at, levels + at, seen[at], change);
     }
     return change;
 }
 
+/* Brings a slot's cells up to date. */
+static Change *refresh_cells(Mind *m, const Pause *pause, int seat, int slot, Change *change) {
+    const Net *net = m->net;
+    const int64_t count = net->cell_count, observed = net->features->observed;
+    int32_t *seen = m->seen + slot * padded(count), *levels = m->levels + slot * padded(count), *fresh = m->fresh;
+    const int is_awake = m->awake >> slot & 1;
+    if (!is_awake) {
+        memcpy(seen, m->usual, count * sizeof *seen), memcpy(levels, m->usual_levels, count * sizeof *levels);
+        memset(&m->sums[slot], 0, sizeof(Wide)), m->awake |= 1ull << slot;
+        *change++ = (Change){0, 1};
+    }
+    observe(net->features, &m->memory, pause, seat, fresh);
+    if (net->features->measure >= 0) read_measure(net->features, m->environment, pause->game, seat, fresh + net->features->measure_cells);
+    memcpy(fresh + observed, (is_awake ? seen : m->usual_sums) + observed, (count - observed) * sizeof *fresh);
+    return note_changes(net, seen, levels, fresh, change);
+}
+
 INLINE Wide *wide_rows(const Net *net, Wide *all, int seat) { return all + net->by_seat * seat * net->wide_rows; }
 INLINE int64_t first_option_row(const Net *net, int seat) {
-    return WIDE + 1 + net->features->players + net->by_seat * seat * net->option_rows;
+    return WIDE + 1 + 2 * net->features->players + net->by_seat * seat * net->option_rows;
 }
 
 /* Adds a moment with both layers worked out, and no options yet. NULL if there is no memory. */
@@ -199,10 +219,11 @@ static Moment *look_as(Mind *m, const Pause *pause, int seat, int slot) {
     Moment *moment = m->moments.items + m->moments.used++;
     EACH(i, WIDES) moment->wide.at[i] = WHERE(sum.at[i] > 0, sum.at[i], sum.at[i] * LEAK);
     const float *units = (const float *)&moment->wide;
-    Narrow even = net->narrow[WIDE], odd = {0};
-    for (int unit = 0; unit < WIDE; unit += 2) EACH(i, NARROWS) {
-        even.at[i] += net->narrow[unit].at[i] * units[unit];
-        odd.at[i] += net->narrow[unit + 1].at[i] * units[unit + 1];
+    const Narrow *layer = net->narrow;
+    Narrow even = layer[WIDE], odd = {0};
+    _Pragma("GCC unroll 4") for (int unit = 0; unit < WIDE; unit += 2) EACH(i, NARROWS) {
+        even.at[i] += layer[unit].at[i] * units[unit];
+        odd.at[i] += layer[unit + 1].at[i] * units[unit + 1];
     }
     EACH(i, NARROWS) {
         const Floats both = even.at[i] + odd.at[i];
@@ -217,23 +238,21 @@ static Moment *look_as(Mind *m, const Pause *pause, int seat, int slot) {
 INLINE Moment *look(Mind *m, const Pause *pause) { return look_as(m, pause, pause->player - 1, pause->player - 1); }
 
 INLINE float dot(const Narrow *a, const Narrow *b) {
-    Floats sum = {0};
-    EACH(i, NARROWS) sum += a->at[i] * b->at[i];
-    return TOTAL(sum);
+    Floats sums[16 / LANES];
+    EACH(i, 16 / LANES) sums[i] = a->at[i] * b->at[i];
+    EACH(i, NARROWS - 16 / LANES) sums[i % (16 / LANES)] += a->at[i + 16 / LANES] * b->at[i + 16 / LANES];
+    return total_of(sums);
 }
 
-INLINE int value_row(const Net *net, const Moment *moment, int seat) {
-    return WIDE + from_seat(seat + 1, moment->seat, net->features->players);
-}
-
-/* What the chooser expects a seat to get. */
+/* What the chooser expects a seat to get. The players' second rows predict their leads, and serve training only. */
 INLINE float value_at(const Net *net, const Moment *moment, int seat) {
-    return dot(&moment->narrow, net->narrow + value_row(net, moment, seat));
+    return dot(&moment->narrow, net->narrow + WIDE + from_seat(seat + 1, moment->seat, net->features->players));
 }
 
 /* Half of an option's sum is bent at 0, so that its parts can act together. These are the slopes at `sum`. */
-#define SLOPES(sum, i) \
-    ((i) == 0 ? WHERE((sum) > 0, ALL(1.f), ALL(LEAK)) : (i) == 1 ? WHERE((sum) > 0, ALL(LEAK), ALL(1.f)) : ALL(1.f))
+#define EIGHT(x) x, x, x, x, x, x, x, x
+static const union { float units[16]; Floats at[16 / LANES]; } ABOVE = {{EIGHT(1), EIGHT(LEAK)}}, BELOW = {{EIGHT(LEAK), EIGHT(1)}};
+#define SLOPES(sum, i) ((i) < 16 / LANES ? WHERE((sum) > 0, ABOVE.at[(i) % (16 / LANES)], BELOW.at[(i) % (16 / LANES)]) : ALL(1.f))
 
 INLINE int32_t *parts_of_value(const Mind *m, const Argument *argument, int code, int seat, int32_t *part) {
     const Net *net = m->net;
@@ -279,6 +298,12 @@ INLINE int32_t *parts_of(const Mind *m, int action, int seat, int32_t *part) {
     return part;
 }
 
+/* A sample has one from each stretch of the list, and the last option, which often is the way out. */
+static int64_t sampled_place(int64_t at, int64_t count, uint64_t *luck) {
+    const int64_t start = at * (count - 1) / (MOST_WEIGHED - 1), end = (at + 1) * (count - 1) / (MOST_WEIGHED - 1);
+    return at == MOST_WEIGHED - 1 ? start : start + below(luck, end - start);
+}
+
 /* Gives the options of the latest moment, each with its logit and its chance. NULL if there is no memory. */
 static Option *weigh(Mind *m, const Pause *pause, float temperature, uint64_t *luck) {
     const Net *net = m->net;
@@ -289,10 +314,8 @@ static Option *weigh(Mind *m, const Pause *pause, float temperature, uint64_t *l
     const Narrow *rows = net->narrow + first_option_row(net, moment->seat);
     int32_t *part = m->parts.items + m->parts.used;
     float best = -1e30f, total = 0;
-    for (int64_t at = 0; at < count; at++) {
-        /* A sample has one from each stretch of the list, and the last option, which often is the way out. */
-        const int64_t start = at * (pause->count - 1) / (MOST_WEIGHED - 1), end = (at + 1) * (pause->count - 1) / (MOST_WEIGHED - 1);
-        const int64_t place = count == pause->count ? at : at == count - 1 ? start : start + below(luck, end - start);
+    for (int at = 0; at < count; at++) {
+        const int64_t place = count == pause->count ? at : sampled_place(at, pause->count, luck);
         Option *option = options + at;
         Narrow sum = {0};
         for (const int32_t *last = parts_of(m, option->action = pause->options[place], moment->seat, part); part < last; part++)
@@ -302,8 +325,10 @@ static Option *weigh(Mind *m, const Pause *pause, float temperature, uint64_t *l
         option->logit = dot(&sum, &moment->narrow);
         best = option->logit > best ? option->logit : best;
     }
-    for (int at = 0; at < count; at++) total += options[at].chance = falling_exp((options[at].logit - best) / temperature);
-    for (int at = 0; at < count; at++) options[at].chance /= total;
+    const float sharpness = 1 / temperature;
+    for (int at = 0; at < count; at++) total += options[at].chance = falling_exp((options[at].logit - best) * sharpness);
+    const float share = 1 / total;
+    for (int at = 0; at < count; at++) options[at].chance *= share;
     m->parts.used = part - m->parts.items, moment->options_end = m->options.used += count;
     return options;
 }
