@@ -61,3 +61,10 @@ end:
     columns: 3 * count(all(cell.crop != none for cell in me.sheet where cell.x == n) for n in 1..6)
     misses: -2 * me.misses
   payoff: {value: score(me), min: -2 * rounds, max: 72}
+
+looks:
+  shape: {show: hidden}
+  seed: {show: hidden}
+  beans: {colour: green}
+  carrots: {colour: yellow}
+  pumpkins: {colour: purple}

@@ -15,7 +15,9 @@ boards:
   points:
     track: 0..25
     each:
-      xy: [12 - self.index if self.index <= 12 else self.index - 13, 0 if self.index <= 12 else 3]
+      xy:
+        - "[29, 26, 24, 22, 20, 18, 16, 13, 11, 9, 7, 5, 3][min(self.index, 25 - self.index)]"
+        - 0 if self.index <= 12 else 17
 
 state:
   game:
@@ -84,3 +86,4 @@ end:
 looks:
   p1: {colour: white, label: White}
   p2: {colour: black, label: Black}
+  points: {show: points, colour: tan}

@@ -45,3 +45,5 @@ end:
 
 looks:
   secret: {show: row}
+  digits: {show: hidden, symbol: "?"}
+  answer: {label: Bulls and cows}

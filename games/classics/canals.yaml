@@ -55,8 +55,10 @@ end:
   estimate: me.score
 
 looks:
-  laid: {colour: a5c884}
-  market: {symbol: 🏪}
+  laid: {colour: 7fb85a}
+  bag: {size: square}
+  bag.discards: {label: Drawn}
+  market: {symbol: 🧺}
   basin: {symbol: ╹}
   straight: {symbol: ┃}
   bend: {symbol: ┗}

@@ -66,3 +66,4 @@ end:
 looks:
   p1: {colour: black, label: Black}
   p2: {colour: red, label: Red}
+  quiet: {label: Quiet moves}

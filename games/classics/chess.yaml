@@ -125,3 +125,4 @@ turn: |
 looks:
   p1: {colour: white, label: White}
   p2: {colour: black, label: Black}
+  quiet: {label: Quiet moves}

@@ -42,4 +42,5 @@ end:
     sum: 0
 
 looks:
-  boneyard.discards: {show: row, label: Laid}
+  boneyard: {label: Boneyard, colour: black, symbol: ◆}
+  boneyard.discards: {show: row, label: The line}

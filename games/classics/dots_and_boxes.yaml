@@ -33,8 +33,8 @@ end:
   rank: count(box.owner == me for box in sheet)
 
 looks:
-  sheet: {show: squares, colour: e6d9b8}
-  is_side: {colour: f6eeda}
-  is_box: {colour: f6eeda}
+  sheet: {show: squares, colour: f6eeda, symbol: ●}
+  is_side: {colour: f6eeda, symbol: none}
+  is_box: {colour: f6eeda, symbol: none}
   drawn: {show: lines}
   owner: {show: squares}

@@ -91,3 +91,7 @@ turn:
 end:
   rank: me.life
   estimate: me.life + sum(power(c) + c.health for c in me.board)
+
+looks:
+  library: {show: hidden}
+  casting: {show: row}

@@ -24,3 +24,6 @@ turn: |
   let chain = group(cell.stone)
   if any(along(c) == 1 for c in chain) and any(along(c) == size for c in chain):
     win(me)
+
+looks:
+  field: {show: sides}

@@ -51,3 +51,6 @@ turn: |
 end:
   when: any(in_pits(p) == 0 for p in players)
   rank: store(me).seeds + in_pits(me)
+
+looks:
+  pits: {colour: tan}

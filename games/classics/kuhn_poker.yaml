@@ -46,3 +46,9 @@ end:
     min: -2
     max: 2
     sum: 0
+
+looks:
+  jack: {symbol: 💂}
+  queen: {symbol: 👸}
+  king: {symbol: 🤴}
+  stake: {show: counters}

@@ -56,3 +56,9 @@ end:
     min: -13
     max: 13
     sum: 0
+
+looks:
+  jack: {symbol: 💂}
+  queen: {symbol: 👸}
+  king: {symbol: 🤴}
+  stake: {show: counters}

@@ -49,3 +49,6 @@ turn: |
 end:
   when: me.captured > 24 or all(p.captured == 24 for p in players)
   rank: me.captured + on_side(me)
+
+looks:
+  houses: {colour: tan}

@@ -33,5 +33,5 @@ end:
 
 looks:
   cross: {show: plain, colour: f6eeda}
-  drilled: {colour: tan}
+  drilled: {show: holes, colour: tan}
   peg: {show: counters, colour: teal}

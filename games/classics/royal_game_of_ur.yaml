@@ -62,3 +62,5 @@ looks:
   p2: {colour: black, label: Black}
   rosette: {symbol: 🌸, colour: f9d3e6}
   shared: {colour: e4d5c0}
+  road_0: {label: Start}
+  road_15: {label: Home}

@@ -33,7 +33,7 @@ COLOURS = {
 }
 # Width and height in millimetres.
 SIZES = {"poker": (63.5, 88.9), "bridge": (57, 89), "mini": (44, 68), "tarot": (70, 120), "square": (70, 70)}
-FORMS = ("hidden", "row", "pile", "dice", "counters", "track", "squares", "plain", "lines", "holes")
+FORMS = ("hidden", "row", "pile", "dice", "counters", "track", "squares", "plain", "lines", "holes", "sides", "points")
 PICTURE_TYPES = {
     ".png": "image/png",
     ".jpg": "image/jpeg",

@@ -10,13 +10,14 @@ from rulekit.engine.phrases import capital, spaced
 from rulekit.engine.rules import Rules
 from rulekit.ir.program import Slots
 from rulekit.ir.types import Kind, Scalar, spell
-from rulekit.model.data import Member
+from rulekit.model.data import Constant, Member
 from rulekit.model.looks import COLOURS, MOST_PICTURE_BYTES, PICTURE_TYPES, Look, read_looks
 from rulekit.present.glossary import Prose, labelled
 from rulekit.report import palette
 from rulekit.table.symbols import CHESSMEN, SUITS, symbol_for
 
 _COURT = {1: "A", 11: "J", 12: "Q", 13: "K", 14: "A"}
+_WIDEST_SHAPE = 12
 # Kinds of land, of element and of goods, whose colours people expect.
 _NATURAL = {
     "#2f7d3b": "forest woods grove tree grass meadow pasture nature",
@@ -48,6 +49,7 @@ class Appearance:
         self.look, self.word, self.of_variable = cache(self._look), cache(self._word), cache(self._of_variable)
         self.name, self.colour, self.symbol = cache(self._name), cache(self._colour), cache(self._symbol)
         self.title, self.sign = cache(self._title), cache(self._sign)
+        self._first_words = cache(lambda kind: {name.partition("_")[0] for name in kind.members})
 
     def _look(self, member: Member) -> Look:
         return self.looks.of(member.name, member.kind.name)
@@ -73,12 +75,49 @@ class Appearance:
             return label
         if index := self.index(member):
             return "".join(index)
+        if pips := self.pips(member):
+            return "{}–{}".format(*pips)
         name, board = member.name, palette.constants(self.model, member).get("board")
         if isinstance(board, Member) and palette.player_of(self.model, board):
             return spaced(name.removeprefix(f"{board.name}_"))
         if (player := palette.player_of(self.model, member)) and f"_{player.name}_" in f"{name}_":
             return f"{player.name}'s " + spaced(f"{name}_".replace(f"_{player.name}_", "_", 1)).strip()
-        return spaced(name.removeprefix("card_"))
+        return spaced(self._shortened(member))
+
+    def _shortened(self, member: Member) -> str:
+        """A name that the file has put together, less what tells nothing: `lot_vase_2` among lots is `vase_2`."""
+        name, values = member.name, palette.constants(self.model, member)
+        if isinstance(board := values.get("board"), Member) and re.fullmatch(rf"{board.name}_\d+", name):
+            return re.sub(r"(?<=[^su])s_(?=\d+$)", "_", name)
+        if member.kind in self.decks:
+            for place in (one for one in values.values() if isinstance(one, Member) and one.kind is self.model.space):
+                name = re.sub(rf"(?<=_){place.name}$", self._shortened(place), name)
+        first, _, rest = name.partition("_")
+        made = member.kind is self.model.space or member.kind in self.decks
+        alike = made and re.match(r"[^\W\d]{3}", rest) and self._first_words(member.kind) == {first}
+        return rest if alike and len(member.kind.members) > 3 else name.removeprefix("card_")
+
+    def made_from(self, member: Member) -> list[Constant]:
+        """The values of the `for` that made a member."""
+        attributes = self.model.attributes.get(member.kind, {})
+        values = palette.constants(self.model, member).items()
+        return [value for name, value in values if not attributes[name].span and name != "count"]
+
+    def pips(self, card: Member) -> list[int]:
+        """The two halves of a domino."""
+        made = self.made_from(card) if card.kind in self.decks and len(self._first_words(card.kind)) == 1 else []
+        numbers = [value for value in made if type(value) is int and 0 <= value <= 9]
+        return numbers if len(numbers) == len(made) == 2 else []
+
+    def cells(self, member: Member) -> list[tuple[int, int]]:
+        """The squares of a shape: an attribute that is a list of `[x, y]`."""
+        for value in palette.constants(self.model, member).values():
+            pairs = [one for one in value if isinstance(one, tuple)] if isinstance(value, tuple) else []
+            found = [(x, y) for x, y in (one for one in pairs if len(one) == 2) if type(x) is int and type(y) is int]
+            if found and len(found) == len(pairs) and all(abs(x) + abs(y) <= _WIDEST_SHAPE for x, y in found):
+                left, top = min(x for x, _ in found), max(y for _, y in found)
+                return [(x - left, top - y) for x, y in found]
+        return []
 
     def _name(self, member: Member) -> str:
         """As a heading."""

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from rulekit.engine.phrases import capital, spaced
-from rulekit.ir.types import Bool, Kind
+from rulekit.engine.phrases import capital
+from rulekit.ir.types import Bool, Kind, Scalar
 from rulekit.model.data import Board, Member
 from rulekit.present import glossary
 from rulekit.report import arrangement, palette
@@ -15,6 +15,7 @@ from rulekit.report.probes import Pose
 from rulekit.table.appearance import Appearance, ink_on
 
 _PAPER, _LIGHT, _DARK, _WOOD, _LINE = "#f6eeda", "#f1e3c3", "#c59b68", "#e2b96f", "#8d7a55"
+_POINTS = ("#8c2f26", "#c9a15f")
 
 
 @dataclass
@@ -23,12 +24,15 @@ class Cell:
     name: str
     fill: str
     line: str
-    # How its board is drawn: `squares`, `plain`, `lines` or `holes`.
+    # How its board is drawn: `squares`, `plain`, `lines`, `holes`, `sides` or `points`.
     style: str
     words: list[Words]
     picture: str
     # For `lines`: the steps to its neighbours.
     spokes: list[complex]
+    # For `points`: 1 if it points down and -1 if up. The ends of the track are trays.
+    way: int = 0
+    is_tray: bool = False
 
     @property
     def ink(self) -> str:
@@ -38,14 +42,16 @@ class Cell:
 class Boards:
     DIAGONAL = 1 + 1j
 
-    def __init__(self, appearance: Appearance, pose: Pose) -> None:
+    def __init__(self, appearance: Appearance, pose: Pose, screened: bool) -> None:
+        """With `screened`, each of two players has a copy of the board."""
         self._appearance, self._model = appearance, (model := appearance.model)
-        self.picture = picture = Picture(model, pose, words=appearance.word)
+        self.picture = picture = Picture(model, pose, words=self._word)
         made = [one for deck in appearance.decks for one in model.attributes[deck].values() if not one.span]
         named = (value for one in made for value in one.values.values() if isinstance(value, Member))
         # Where there is a card for each space, a player must be able to find the space.
         self._on_cards = {one.number for one in named if one.kind is model.space}
         self._spaces = {space.number: space for space in picture.spaces}
+        self._even_out()
         self.cells = [self._cell(board, self._spaces[space]) for board in model.boards for space in board.spaces]
         self.coordinates = [one for board in model.boards if board.shape == "grid" for one in self._edges(board)]
         self.coordinates *= len(model.boards) == 1
@@ -54,6 +60,64 @@ class Boards:
         self.titles = [(self._title(name), at) for name, at in picture.layout.titles]
         coloured = {cell.fill for cell in self.cells}
         self.legend = [key for key in picture.legend if key.sample != "space" or key.fill in coloured]
+        self.rims = [rim for board in model.boards if self._style(board) == "sides" for rim in self._rims(board)]
+        self.paper, self.screened = self._paper(), screened
+        pointed = {cell.space.number for cell in self.cells if cell.way}
+        picture.paths[:] = [path for path in picture.paths if path.conditions or {path.start, path.end} - pointed]
+        picture.path_numbers = {path: number for number, path in enumerate(picture.paths)}
+        if screened:
+            self._double()
+
+    def _word(self, type: Scalar, value: int) -> str:
+        """A space of a track bears its number, unless it has a label."""
+        member = Member(self._model.space, value)
+        on_track = any(value in board.spaces and board.shape in ("track", "ring") for board in self._model.boards)
+        bare = on_track and not glossary.labelled(member) and not self._appearance.look(member).label
+        return member.name if bare else self._appearance.word(type, value)
+
+    def _even_out(self) -> None:
+        """Bare points that hold one piece each are all as large, however much room there is around them."""
+        model = self._model
+        held = any(one.axes == (model.space,) and one.type is model.player for one in self._variables())
+        for board in (board for board in model.boards if board.shape == "graph" and held):
+            spaces = [self._spaces[number] for number in board.spaces]
+            if not any(self._words(board, space, "") for space in spaces):
+                least = min(space.spot.radius for space in spaces)
+                for space in spaces:
+                    space.spot.radius = least
+
+    def _paper(self) -> str:
+        """A lone board with no squares to cover it has some of its own colour."""
+        board, *others = self._model.boards
+        colour = None if others or board.cells else self._appearance.own_colour(board.member)
+        return palette.mix(_PAPER, colour, 0.3) if colour else _PAPER
+
+    def _double(self) -> None:
+        picture, count = self.picture, len(self.cells)
+        shift, board = picture.size.real - STEP / 2, self._appearance.word(self._model.board, 1)
+        left = arrangement.bounds({cell.space.number: cell.space.at for cell in self.cells})[0] - STEP / 2 * (1 + 1j)
+        for cell in self.cells.copy():
+            spot = replace(cell.space.spot, at=cell.space.at + shift)
+            picture.layout.spots[cell.space.number + count] = spot
+            space = replace(cell.space, number=cell.space.number + count, spot=spot, at=spot.at)
+            self.cells.append(replace(cell, space=space))
+        self.coordinates += [(text, at + shift) for text, at in self.coordinates]
+        names = (self._appearance.name(Member(self._model.player, seat + 1)) for seat in (0, 1))
+        self.titles = [(f"{name}'s {board}", left + seat * shift - 14j) for seat, name in enumerate(names)]
+        picture.corner, picture.size = picture.corner - 20j, picture.size + shift + 20j
+
+    def _rims(self, board: Board) -> list[tuple[str, complex, complex]]:
+        """The outer edges: the bottom and top in the first player's colour, and the sides in the second's."""
+        hexagonal, rows, found = board.shape == "hex", {y for _, y in board.cells}, []
+        ways = [(1, 0), (-1, 0), (0, 1), (0, -1), *[(-1, 1), (1, -1)] * hexagonal]
+        up, half = (0.5 - 0.866j, 0.2887j) if hexagonal else (-1j, 0.5j)
+        for (x, y), number in board.cells.items():
+            for across, along in (way for way in ways if (x + way[0], y + way[1]) not in board.cells):
+                seat = min(y + along in rows, self._model.player_count - 1)
+                way, at = STEP * (across + along * up), self._spaces[number].at
+                colour = self._appearance.colour(Member(self._model.player, seat + 1))
+                found.append((colour, at + way * (0.5 - half), at + way * (0.5 + half)))
+        return found
 
     def _title(self, name: str) -> str:
         boards = (board.member for board in self._model.boards)
@@ -79,6 +143,7 @@ class Boards:
         sorts = [one for one in own.values() if isinstance(one, Member) and one.kind not in (model.space, model.board)]
         looks += [appearance.look(one) for one in sorts if one.kind is not model.player]
         fill, line = self._ground(board, space, style, own)
+        style = next((look.show for look in looks if look.show == "holes"), style)
         for sort in [*sorts, palette.player_of(model, board.member)]:
             if sort and (sort.kind is model.player or appearance.own_colour(sort)):
                 fill, line = palette.mix("#fffaf0", appearance.colour(sort), 0.2), appearance.colour(sort)
@@ -86,11 +151,17 @@ class Boards:
             fill, line = colour, palette.mix(colour, "#000000", 0.25 * (style != "squares"))
         symbols = [look.symbol for look in looks if look.symbol is not None]
         symbols += [appearance.symbol(one) for one in sorts if one.kind in self._terrains()]
+        symbols += filter(None, [appearance.look(board.member).symbol])
         picture = next(filter(None, map(appearance.picture, looks)), "")
         steps = [one[space.number] for one in board.steps.values() if space.number in one] if style == "lines" else []
         spokes = [way for n in steps if abs(way := self._spaces[n].at - space.at) < 1.1 * STEP]
         words = self._words(board, space, symbols[0] if symbols else "")
-        return Cell(space, appearance.name(member), fill, line, style, words, picture, spokes)
+        cell = Cell(space, appearance.name(member), fill, line, style, words, picture, spokes)
+        if style == "points":
+            middle = self.picture.corner + self.picture.size / 2
+            cell.way, cell.words = 1 if space.at.imag < middle.imag else -1, []
+            cell.is_tray = board.shape == "track" and space.number in (board.spaces[0], board.spaces[-1])
+        return cell
 
     def _terrains(self) -> set[Kind]:
         values = (value for one in glossary.written(self._model, self._model.space) for value in one.values.values())
@@ -104,13 +175,15 @@ class Boards:
             fill = light if (own["x"] + own["y"]) % 2 else dark
             if space.fill == "#ffffff" or self._chequers(board):
                 return fill, fill
+        if style == "points":
+            return (_POINTS[space.number % 2],) * 2
         if style in ("lines", "holes"):
             return colour or _WOOD, _LINE
         if space.fill != "#ffffff":
             return space.fill, space.line
         if board.cells:
             return (colour, palette.mix(colour, "#000000", 0.35 * (colour != _PAPER))) if colour else (_LIGHT, _LINE)
-        if not colour and len(self._model.boards) == 1:
+        if len(self._model.boards) == 1:
             return "#fffcf3", _LINE
         colour = colour or appearance.colour(board.member)
         ends = board.shape == "track" and space.number in (board.spaces[0], board.spaces[-1])
@@ -128,10 +201,14 @@ class Boards:
         numbered = board.shape in ("track", "ring") and space.number in arrangement.regular(board) and not marked
         made = space.number in arrangement.regular(board) or re.search(r"_(\d+|p\d+)$", member.name)
         if glossary.labelled(member) or self._appearance.look(member).label or numbered or not made:
-            return [replace(one, text=capital(one.text)) if not made else one for one in (*names, *notes)]
+            lines = [replace(one, text=capital(one.text)) if not made else one for one in (*names, *notes)]
+            # The table's letters are bold, and a round space is narrow above and below its middle.
+            widest = max((width_of(one.text, one.size) for one in lines), default=0.0)
+            share = min(1.0, (1.3 if len(lines) > 1 else 1.55) * radius / max(widest, 1))
+            return [replace(one, size=one.size * share, y=one.y * share) for one in lines]
         if space.number in self._on_cards and not notes:
-            text = capital(spaced(member.name.partition("_")[2] or member.name))
-            return [Words(text, min(radius * 0.6, 1.75 * radius / width_of(text, 1)), radius * 0.2)]
+            text = self._appearance.name(member)
+            return [Words(text, min(radius * 0.42, 1.5 * radius / width_of(text, 1)), radius * 0.15)]
         if symbol and not notes:
             return [Words(symbol, min(radius, 2 * radius / width_of(symbol, 1.4)), radius * 0.35)]
         return [Words(notes[0].text, radius * 0.8, radius * 0.28, True)] if len(notes) == 1 else notes
@@ -155,7 +232,7 @@ class Boards:
         space = cell.space
         if space.spot.form != "tile" or cell.words or len(self.cells) > 100:
             return None
-        at = space.at - (space.spot.radius + 10) * 1j
+        at = space.at - (space.spot.radius + (14 if cell.way else 10)) * 1j * (cell.way or 1)
         clear = all(abs(at - other.space.at) > other.space.spot.radius + 8 for other in self.cells)
         return (space.words[0].text, at) if clear and space.words else None
 
@@ -178,6 +255,8 @@ class Boards:
         return {
             "spaces": {n: [*point(spot.at, spot.pivot), round(spot.radius, 1)] for n, spot in spots.items()},
             "worded": worded,
+            "points": {cell.space.number: cell.way for cell in self.cells if cell.way},
+            "screened": self.screened,
             "nested": any(one.axes == (self._model.space,) * 2 for one in self._variables()) and len(spots) <= 25,
             "apart": [
                 n for n, gap in arrangement.nearest({n: one.at for n, one in spots.items()}).items() if gap > 2 * STEP

@@ -19,6 +19,7 @@ from rulekit.table.appearance import Appearance, ink_on
 _TEXT_WIDTH, _TITLE, _TAGS, _NUMBERS, _MARGINS, _ART, _LEAST_ART = 17.0, 4.4, 2.3, 3.8, 2.6, 8.0, 2.0
 _TEXT_SIZES = (1.8, 1.6, 1.4, 1.2, 1.05, 0.9, 0.8, 0.7)
 _LINE_HEIGHT, _SMALLEST_MM, _MOST_NUMBERS = 1.2, 1.9, 4
+_DOMINO = (32, 64)
 _NUMERALS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _BACKS = ("#8c2332", "#23457f", "#5b3f86", "#7a5230", "#0e6570")
 # Where the pips of a playing card stand, as column (0 to 2) and height (0 to 12).
@@ -45,6 +46,8 @@ class Face:
     symbol: str
     picture: str
     height: float
+    # The squares of a shape, from the top left.
+    cells: list[tuple[int, int]] = field(default_factory=list)
     # The rank and suit of a playing card, and its pips. Or the one or two numbers of a card that has nothing else.
     index: tuple[str, str] | None = None
     pips: list[tuple[int, int]] = field(default_factory=list)
@@ -61,7 +64,16 @@ class Face:
 
 
 def size_of(appearance: Appearance, deck: str) -> tuple[float, float]:
-    return SIZES[appearance.looks.of(deck).size or "poker"]
+    kind, given = appearance.model.kinds.get(deck), appearance.looks.of(deck).size
+    dominoes = not given and kind and kind.members and _is_domino(appearance, Member(kind, 1))
+    return _DOMINO if dominoes else SIZES[given or "poker"]
+
+
+def _is_domino(appearance: Appearance, card: Member) -> bool:
+    """It has two halves, and nothing else to show."""
+    look, written = appearance.look(card), glossary.written(appearance.model, card.kind)
+    dressed = look.label or look.picture or glossary.labelled(card) or appearance.prose.doc(card)
+    return bool(appearance.pips(card)) and not dressed and all(one.name == "count" for one in written)
 
 
 def face_of(appearance: Appearance, member: Member, changing: frozenset[Attribute] = frozenset()) -> Face:
@@ -71,13 +83,13 @@ def face_of(appearance: Appearance, member: Member, changing: frozenset[Attribut
     key, symbol = part_of(member.kind, member.number), appearance.symbol(member)
     face = Face(key, appearance.name(member), colour, ink_on(colour), symbol, picture, 20 * height / width)
     code = _describe(appearance, member, face, changing)
-    face.text = appearance.prose.doc(member)
+    face.text, face.cells = appearance.prose.doc(member), appearance.cells(member)
     face.is_code = bool(code) and not face.text
     face.text = face.text or "\n".join(code)
     labelled = appearance.look(member).label or member.number in member.kind.labels
     if member.kind in appearance.decks and not picture and not labelled and not face.text:
         _simplify(appearance, member, face)
-    if not face.picture and not appearance.look(member).symbol and not labelled:
+    if not face.picture and not appearance.look(member).symbol and not labelled and not _pictured(appearance, member):
         face.symbol = _numeral(appearance, member) or face.symbol
     _fit(face, width)
     return face
@@ -95,7 +107,7 @@ def _describe(appearance: Appearance, member: Member, face: Face, changing: froz
             number = Number(name, label, appearance.sign(name, owner), "" if isinstance(value, Code) else str(value))
             if name in ("cost", "price"):
                 face.cost = number
-            elif attribute.span:
+            elif attribute.span or (member.kind in appearance.decks and _pictured(appearance, member)):
                 face.numbers.append(number)
         elif isinstance(value, Code):
             code.append(value.text.strip() if name == "effect" else f"{label}: {value.text.strip()}")
@@ -103,7 +115,7 @@ def _describe(appearance: Appearance, member: Member, face: Face, changing: froz
             face.tags += [f"{label}: {_amounts(appearance, value)}"] if any(value) else []
         elif value is True:
             face.tags.append(label)
-        elif value and attribute.span:
+        elif value and attribute.span and not (_is_nested(value) and appearance.cells(member)):
             worded = _worded(appearance, value)
             alone = (isinstance(value, Member) and value.kind is not member.kind) or name in (
                 "keywords",
@@ -118,6 +130,16 @@ def _describe(appearance: Appearance, member: Member, face: Face, changing: froz
     face.tags += [f"{one.label} {one.value}" for one in face.numbers[_MOST_NUMBERS:]]
     del face.numbers[_MOST_NUMBERS:]
     return code
+
+
+def _is_nested(value: Constant) -> bool:
+    return isinstance(value, tuple) and isinstance(value[0], tuple)
+
+
+def _pictured(appearance: Appearance, card: Member) -> bool:
+    """Whether a `for` made it of something that has a symbol, as `vase` has."""
+    sorts = (one for one in appearance.made_from(card) if isinstance(one, Member))
+    return any(one.kind is not appearance.model.space and appearance.symbol(one) for one in sorts)
 
 
 def _amounts(appearance: Appearance, amounts: Amounts) -> str:
@@ -137,10 +159,7 @@ def _worded(appearance: Appearance, value: Constant) -> str:
 def _numeral(appearance: Appearance, member: Member) -> str:
     """Cards that a `for` makes often differ only in the number at the end of their names."""
     last = member.name.rpartition("_")[2]
-    made = any(
-        not one.span and name != "count" for name, one in appearance.model.attributes.get(member.kind, {}).items()
-    )
-    if member.kind not in appearance.decks or not made:
+    if member.kind not in appearance.decks or not appearance.made_from(member):
         return ""
     return last if last.isdecimal() else str(_NUMERALS.index(last)) if last in _NUMERALS else ""
 
@@ -154,13 +173,17 @@ def _simplify(appearance: Appearance, member: Member, face: Face) -> None:
         face.pips = [(x, y) for x in (0, 2) for y in sides] + [(1, y) for y in _MIDDLE.get(count, ())]
     values = palette.constants(appearance.model, member)
     numbers = {name: value for name, value in values.items() if type(value) is int and name != "count"}
-    attributes = appearance.model.attributes.get(member.kind, {})
-    made = [value for name, value in numbers.items() if not attributes[name].span]
+    made = [value for value in appearance.made_from(member) if type(value) is int]
     if face.index:
         face.numbers = [one for one in face.numbers if one.attribute != "rank" and one.value != "0"]
-    elif len(made) == 1 or (len(made) == 2 and all(0 <= value <= 9 for value in made)):
+    elif (len(made) == 1 and not _pictured(appearance, member)) or _is_domino(appearance, member):
         face.plain = made
-    elif len(numbers) == 1 and not face.symbol and numbers.keys() <= {"value", "rank", "number", "symbol"}:
+    elif (
+        len(numbers) == 1
+        and not face.symbol
+        and not face.cells
+        and numbers.keys() <= {"value", "rank", "number", "symbol"}
+    ):
         face.plain, face.numbers = list(numbers.values()), []
 
 

@@ -135,7 +135,8 @@ class Film:
                 source = rules.vocabulary.source_of(outcome)
                 faces = source.values[outcome - source.first] if self._hears(audience) else None
                 shown = ["?"] if faces is None else [self._word(source.type, face) for face in faces]
-                scene[f"roll{die}"] = {"seat": player - 1, "faces": shown}
+                things = [part_of(source.type, face) for face in faces or ()] if isinstance(source.type, Kind) else []
+                scene[f"roll{die}"] = {"seat": player - 1, "faces": shown, "things": things}
         return scene
 
     def _look(self, moment: Moment) -> Scene:

@@ -51,8 +51,7 @@ class Sheet:
     lengths: list[int] | None = None
 
 
-def argument_sources(model: Model) -> dict[tuple[str, int], set[str]]:
-    """By verb and place, the names in the list that an argument comes from. `me.hand` gives `me` and `hand`."""
+def _choices(model: Model) -> Iterator[syntax.Choose]:
     codes = [
         model.setup,
         model.flow,
@@ -60,20 +59,22 @@ def argument_sources(model: Model) -> dict[tuple[str, int], set[str]]:
         *(one.do for one in model.phases),
     ]
     values = [value for table in model.attributes.values() for one in table.values() for value in one.values.values()]
-    waiting, seen, found = (
-        [code for code in (*codes, *values) if isinstance(code, Code)],
-        set(),
-        defaultdict[tuple[str, int], set[str]](set),
-    )
+    waiting, seen = [code for code in (*codes, *values) if isinstance(code, Code)], set()
     while waiting:
         code = waiting.pop()
         waiting += [code.base] if code.base else []
         if id(code.body) not in seen:
             seen.add(id(code.body))
-            for option in (node for node in walk(code.body) if isinstance(node, syntax.Option)):
-                for place, clause in enumerate(option.arguments):
-                    names = (node.text for node in walk(clause.source) if isinstance(node, syntax.Name))
-                    found[option.verb.text, place].update(names)
+            yield from (node for node in walk(code.body) if isinstance(node, syntax.Choose))
+
+
+def _argument_sources(choices: list[syntax.Choose]) -> dict[tuple[str, int], set[str]]:
+    """By verb and place, the names in the list that an argument comes from. `me.hand` gives `me` and `hand`."""
+    found = defaultdict[tuple[str, int], set[str]](set)
+    for option in (option for choice in choices for option in choice.options):
+        for place, clause in enumerate(option.arguments):
+            names = (node.text for node in walk(clause.source) if isinstance(node, syntax.Name))
+            found[option.verb.text, place].update(names)
     return dict(found)
 
 
@@ -81,7 +82,8 @@ class Furniture:
     def __init__(self, appearance: Appearance) -> None:
         self._appearance = appearance
         self._model, self._program = model, program = appearance.model, appearance.rules.program
-        self.sources = argument_sources(model)
+        self.sources = _argument_sources(choices := list(_choices(model)))
+        self.secret_verbs = {option.verb.text for choice in choices if choice.secretly for option in choice.options}
         self._picked_from = {name for names in self.sources.values() for name in names}
         self._tops = {name for names in self.sources.values() if "top" in names for name in names}
         self.items: list[Item] = []

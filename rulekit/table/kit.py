@@ -14,6 +14,8 @@ from rulekit.model.data import Deck, Member
 from rulekit.report.layout import STEP
 from rulekit.report.templating import render
 from rulekit.table import faces, handbook
+from rulekit.table.boards import Boards
+from rulekit.table.cutouts import cut_out
 from rulekit.table.pages import picture_styles
 from rulekit.table.stage import Stage
 
@@ -39,8 +41,10 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Tiling:
-    """A board of this size, cut into pages. If it is `turned`, its width runs down the page."""
+    """A board or a part of this size, cut into pages. If it is `turned`, its width runs down the page."""
 
+    name: str
+    boards: Boards
     width: float
     height: float
     across: int
@@ -110,10 +114,12 @@ class Kit:
             found.append(("No longer in the game", [handbook.Rule(one.name or name) for name, one in gone]))
         return [(heading, rules) for heading, rules in found if rules]
 
-    def _tiling(self) -> Tiling:
-        """On the fewest pages that leave a space large enough for a piece."""
-        assert self.stage.boards
-        size = self.stage.boards.picture.size
+    def _tilings(self) -> list[Tiling]:
+        """The board, on the fewest pages that leave a space large enough for a piece. Then its parts that turn."""
+        boards = self.stage.boards
+        if not boards or not self.has_board:
+            return []
+        size = boards.picture.size
         ways = [(a, d, turned) for a in (1, 2, 3) for d in (1, 2, 3) for turned in (False, True)]
 
         def scale(way: tuple[int, int, bool]) -> float:
@@ -124,7 +130,12 @@ class Kit:
             return way[0] * way[1] if scale(way) * STEP >= _TIGHT else _MOST_BOARD_PAGES + 1, -scale(way)
 
         best = min(ways, key=cost)
-        return Tiling(size.real * scale(best), size.imag * scale(best), *best)
+        found = [Tiling("The board", cut_out(boards, None), size.real * scale(best), size.imag * scale(best), *best)]
+        for disc in boards.picture.discs:
+            part, name = cut_out(boards, disc), self.stage.appearance.name(disc.pivot.part.member)
+            side = part.picture.size.real * scale(best)
+            found.append(Tiling(name, part, side, side, ceil(side / _BOARD_WIDTH), ceil(side / _BOARD_HEIGHT), False))
+        return found
 
     def html(self) -> str:
         stage = self.stage
@@ -135,7 +146,7 @@ class Kit:
             model=stage.rules.model,
             chapters=self._chapters(),
             pictures=picture_styles(stage),
-            tiling=self._tiling() if self.has_board else None,
+            tilings=self._tilings(),
             page=(_BOARD_WIDTH, _BOARD_HEIGHT),
             decks=[] if self.since else [(name, _printed(stage, name).values()) for name in stage.rules.model.decks],
         )

@@ -109,7 +109,7 @@ class Match:
             "step": self.step,
             "since": since,
             "frames": frames[since:],
-            "prompt": prompts.prompt(self.stage, [], steps) if isinstance(steps, list) else None,
+            "prompt": prompts.prompt(self.stage, machine_of(state), [], steps) if isinstance(steps, list) else None,
             "notes": notes_in_frames(notes, film),
             "can_undo": self._before(acting) is not None,
             "undoing": self.undoing.copy(),
@@ -144,7 +144,7 @@ class Match:
             before = self.menu().follow(move[:-1])
             steps = before if isinstance(before, list) else []
             raise Refused(prompts.why_not(self.stage, machine_of(self.state), steps, move[-1], len(move) == 1))
-        return prompts.prompt(self.stage, move, found)
+        return prompts.prompt(self.stage, machine_of(self.state), move, found)
 
     def thinking(self) -> Callable[[], tuple[int, list[int]]] | None:
         """If a bot must move: work for another thread, which gives the move and the streams after it."""

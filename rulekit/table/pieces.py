@@ -13,10 +13,14 @@ from rulekit.report import palette
 from rulekit.table.appearance import Appearance, ink_on
 from rulekit.table.symbols import CHESSMEN
 
-# `at` is its space. Its `shape` is `figure`, `disc`, `chessman`, `symbol`, `count`, `cube`, `card`, `ring` or
-# `fill`; or an `arm` or a `line` at an `angle`; or a `bar` that reaches `to` another space.
+# `at` is its space. Its `shape` is `figure`, `disc`, `chessman`, `symbol`, `count`, `cube`, `card`, `ring`, `peg`
+# or `fill`; or an `arm` or a `line` at an `angle`; or a `bar` that reaches `to` another space; or a `stack` of which
+# at `most` so many are drawn.
 Piece = dict[str, Any]
 _NEUTRAL = "#4a4f5a"
+_ENDS = {"at", "to"}
+# How many pieces fit on one of the long points of a track.
+_POINT = 5
 
 
 class Pieces:
@@ -27,6 +31,15 @@ class Pieces:
         self._figures = [slots for slots in variables if slots not in self._marks]
         # Where spaces hold the players' pieces, a variable that names a space mostly just points at it.
         self._pointing = any(self._is_owner(slots) or self._is_piece(slots) for slots in self._marks)
+        # Two players who hide figures and mark their guesses each have a copy of the board, as if behind a screen.
+        # The second copy's spaces are numbered on from the first's.
+        hiding = all(slots.owner is model.player and slots.visible == "owner" for slots in self._figures)
+        guessing = all(slots.axes == (model.player, model.space) for slots in self._marks)
+        one_grid = [board.shape for board in model.boards] == ["grid"]
+        self.screened = bool(model.player_count == 2 and one_grid and self._figures and self._marks)
+        self.screened &= hiding and guessing
+        pointed = (board for board in model.boards if appearance.look(board.member).show == "points")
+        self._points = {space for board in pointed for space in board.spaces}
         parts = {part.member.kind for part in model.parts}
         owned = [slots for slots in appearance.rules.program.variables if slots.axes == (model.player,)]
         self._sides = [slots for slots in owned if slots.type in parts and slots.shape == "value"]
@@ -46,19 +59,36 @@ class Pieces:
             for entry in sight.entries(slots):
                 if any(entry.items) or (entry.items and slots.shape != "value"):
                     numbers = (entry.owner, *entry.indices) if slots.owner else entry.indices
-                    marks[numbers[slots.axes.index(self._model.space)]].append(entry)
+                    space = numbers[slots.axes.index(self._model.space)]
+                    marks[self.on_copy(space, 2 - entry.owner)].append(entry)
         for space, entries in marks.items():
-            pieces.update({f"k{space}.{n}": {"at": space, **piece} for n, piece in enumerate(self._marked(entries))})
+            found = self._guessed(entries) if self.screened else self._marked(entries)
+            for piece in found if space in self._points else ():
+                piece |= {"shape": "stack", "most": _POINT // len(found)} if piece["shape"] == "disc" else {}
+            pieces.update({f"k{space}.{n}": {"at": space, **piece} for n, piece in enumerate(found)})
         taken = {piece["at"] for piece in pieces.values() if piece["shape"] in ("disc", "chessman")}
         for place, slots in enumerate(self._figures):
             for number, entry in enumerate(sight.entries(slots)):
                 for item, space in enumerate(entry.items):
                     if space and not (self._pointing and space in taken and slots.owner):
-                        figure = {**self._figure(entry), **self._body(entry, sight)}
-                        pieces[f"kf{place}.{number}.{item}"] = {"at": space, **figure}
+                        figure = {"at": space, **self._figure(entry), **self._body(entry, sight)}
+                        figure |= {end: self.on_copy(figure[end], entry.owner - 1) for end in figure.keys() & _ENDS}
+                        pieces[f"kf{place}.{number}.{item}"] = figure
         for slots in self._sides:
             pieces.update(self._homes(sight.entries(slots)))
         return pieces
+
+    def on_copy(self, space: int, seat: int) -> int:
+        """Its number on the copy of the board where a seat hides its figures."""
+        return space + seat * len(self._model.space.members) * self.screened
+
+    def _guessed(self, entries: list[Entry]) -> list[Piece]:
+        """The last mark that has a symbol or a number covers the others, as a hit covers a shot."""
+        title, sign = ", ".join(map(self._told, entries)), self._appearance.sign
+        texts = [sign(one.variable.name) if one.value is True else str(one.value) for one in entries]
+        text = next(filter(None, reversed(texts)), "")
+        colour = self._appearance.of_variable(entries[-1].variable).colour or "#ffffff"
+        return [self._look("symbol" if text else "peg", colour, text, title)]
 
     def _look(self, shape: str, colour: str, text: str, title: str, **more: Any) -> Piece:
         return {"shape": shape, "colour": colour, "ink": ink_on(colour), "text": text, "title": title, **more}
@@ -171,6 +201,7 @@ class Pieces:
         if keys:
             text = sign if isinstance(slots.type, Bool) else str(entry.value)
             men = keys[-1].kind is self._model.player and isinstance(slots.type, Int)
+            text = "" if men and text == "1" else text
             return self._look("disc" if men else "cube", appearance.colour(keys[-1]), text, title)
         if isinstance(slots.type, Bool) and slots.axes[1:] in ((Int(0, 3),), (Int(0, 5),)) and slots.owner:
             # A truth for each side of a space, clockwise from the top.

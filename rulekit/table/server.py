@@ -148,9 +148,7 @@ class _Socket(_Guarded, WebSocketHandler):
 
     def _eyes(self, match: Match) -> tuple[int | None, list[int]]:
         """Whose film the page gets, and the seats that it may act for now."""
-        program = match.rules.program
-        alike = not program.has_secrets and all(slots.visible in ("all", "nobody") for slots in program.variables)
-        if len(self.seats) > 1 and alike:
+        if len(self.seats) > 1 and match.stage.is_open:
             return self.seats[0], self.seats
         return self.viewer, [] if self.viewer is None else [self.viewer]
 

@@ -24,7 +24,14 @@ class Stage:
         self.rules, self.appearance = rules, Appearance(rules)
         self.values, self.furniture = Values(rules), Furniture(self.appearance)
         self.pieces = Pieces(self.appearance, self.furniture.on_board)
-        self.boards = Boards(self.appearance, self.values.probes.pose(discreet=True)) if rules.model.boards else None
+        pose = self.values.probes.pose(discreet=True)
+        self.boards = Boards(self.appearance, pose, self.pieces.screened) if rules.model.boards else None
+
+    @cached_property
+    def is_open(self) -> bool:
+        """Whether all seats always see the same."""
+        program = self.rules.program
+        return not program.has_secrets and all(slots.visible in ("all", "nobody") for slots in program.variables)
 
     def members(self, kind: Kind) -> list[Member]:
         return [Member(kind, number) for number in range(1, len(kind.members) + 1)]
@@ -85,6 +92,7 @@ class Stage:
         colour = appearance.colour(member)
         thing |= {"colour": colour, "ink": ink_on(colour), "symbol": appearance.symbol(member)}
         thing["picture"] = appearance.picture(appearance.look(member))
+        thing |= {"pips": appearance.pips(member), "cells": appearance.cells(member)}
         if appearance.index(member):
             thing["rank"] = palette.constants(model, member).get("rank")
             thing["rank"] = thing["rank"] if type(thing["rank"]) is int else None

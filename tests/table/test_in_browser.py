@@ -207,6 +207,18 @@ def test_each_players_pieces_have_that_players_colour_and_terrains_differ(visit)
     assert fills == [page.evaluate(f"player({seat}).colour") for seat in (0, 0, 1, 1)]
 
 
+def test_dominoes_lie_end_to_end_as_they_were_laid(visit):
+    """The 1-2 fits both ends, so only the game's own list of the ends tells where it went."""
+    hands = ["1_3", "1_2", "0_0", "0_1", "0_2", "0_3", "0_4", "2_3", "4_4", "4_5", "4_6", "5_5", "5_6", "6_6"]
+    for pip, wanted in (1, "211332"), (2, "133221"):
+        state = bundled("dominoes").start(chance="manual")
+        for step in [*(f"tile_{tile}" for tile in hands), "open tile_1_3", "lay tile_2_3 3", f"lay tile_1_2 {pip}"]:
+            state.apply(step)
+        page = visit(page_of(state), anchor="#99", name=f"{pip}.html")
+        halves = "(found) => found.map((one) => [one.getBoundingClientRect().x, one.dataset.spots])"
+        assert "".join(pips for _, pips in sorted(page.eval_on_selector_all(".line .spots", halves))) == wanted
+
+
 WHOLE = {"duel": {}, "homestead": {}, "chess": {}, "hearts": {"limit": 1}, "hugo": {}, "fabulantis": {}}
 
 

@@ -122,3 +122,15 @@ def test_a_poker_card_has_its_true_size_in_a_pdf(visit, tmp_path, paper, paper_w
     assert len(pages) == 5
     lefts = [box[0] for box in cards_on(pages[0])]
     assert (lefts[0], lefts[-1]) == pytest.approx((paper_width / 2 - 95.25, paper_width / 2 + 31.75), abs=0.4)
+
+
+def test_a_part_that_turns_is_printed_apart_at_the_boards_scale(visit):
+    page = visit(rulekit.print_kit("fabulantis"))
+    board, discs = page.locator(".part .board").first, page.locator(".discs .board")
+    assert discs.count() == 6 and board.locator(".space").count() == 109 - 6 * 5
+    disc = discs.nth(2)
+    assert disc.locator(".space").count() == 5 and "Table 2" in disc.text_content()
+    # Each field of a turntable has a way to the rim, and four ways lead up to each rim.
+    assert [one.locator(".path[data-state=open]").count() for one in (disc, board)] == [5, 6 * 4]
+    scale = "(one) => Math.hypot(one.getScreenCTM().a, one.getScreenCTM().b)"
+    assert disc.evaluate(scale) == pytest.approx(board.evaluate(scale), rel=0.005)

@@ -238,3 +238,65 @@ def test_a_card_shows_a_number_as_it_is_modified():
     match.act(0, 0, "call imp")
     match.act(1, 1, "call drummer")
     assert [frame["set"].get("varmy:1") for frame in match.frame(0)["frames"]] == [None, {"attack": 2}, {"attack": 3}]
+
+
+def scene_of(match, seat):
+    scene = {key: value for frame in match.frame(seat)["frames"] for key, value in frame["set"].items()}
+    return {key: value for key, value in scene.items() if value is not None}
+
+
+def test_a_number_that_ends_a_move_is_shown_as_what_it_does(bundled):
+    match = match_of(bundled("allotments"))
+    (plant,) = match.act(0, 0, ["Space:15"])["verbs"]
+    shapes = [{piece["at"] for piece in value["adds"]} for value in plant["values"]]
+    assert match.step == 0 and len(shapes) == 4
+    match.act(0, 0, ["Space:15", plant["values"][1]["part"]])
+    assert {piece["at"] for key, piece in scene_of(match, 0).items() if key[0] == "k"} == shapes[1] != shapes[0]
+
+    match = match_of(bundled("backgammon"))
+    seat = match.state.player
+    start, way = ((14, -1), (13, 1))[seat]
+    (move,) = match.act(seat, 0, [f"Space:{start}"])["verbs"]
+    assert move["values"]
+    assert all(one["spaces"] == [f"Space:{start + way * int(one['label'])}"] for one in move["values"])
+
+
+def test_no_move_is_tried_out_where_it_could_tell_a_secret():
+    rules = """
+        boards: {field: {grid: [2, 2]}}
+        dice: {die: [1, 2]}
+        state: {Space: {dug: bool}, game: {depth: {type: 0..2, visible: %s}}}
+        setup: depth = roll(die, secretly=%s)
+        turn: |
+          choose dig(cell in field, n in 1..2)
+          cell.dug = n == depth
+    """
+    for seen, hidden, previews in ("all", "false", 1), ("nobody", "true", 0), ("nobody", "false", 0):
+        (dig,) = match_of(game_from(rules % (seen, hidden))).act(0, 0, ["Space:1"])["verbs"]
+        assert sum("adds" in value for value in dig["values"]) == previews
+
+
+def test_behind_screens_each_player_has_a_copy_of_the_board(bundled):
+    match = match_of(bundled("battleship"))
+    assert match.frame(0)["prompt"]["verbs"][0]["values"][0]["spaces"] == ["Space:1"]
+    for row in range(1, 6):
+        for seat in (0, 1):
+            match.act(seat, match.step, f"hide {'af'[seat]}{row} east")
+    assert match.frame(0)["prompt"]["verbs"][0]["values"][0]["spaces"] == ["Space:101"]
+    match.act(0, match.step, "shoot f1")
+    match.act(1, match.step, "shoot f1")
+    pieces = {(piece["at"], piece["shape"]) for key, piece in scene_of(match, 1).items() if key[0] == "k"}
+    assert pieces == {(6, "peg"), (106, "symbol"), *((106 + 10 * row, "bar") for row in range(5))}
+
+
+def test_names_lose_what_tells_nothing(bundled):
+    def word(game, kind, name):
+        stage = Stage(bundled(game)._rules)
+        kind = stage.rules.model.kinds[kind]
+        return stage.appearance.word(kind, kind.members.index(name) + 1)
+
+    assert word("estate_sale", "lots", "lot_vase_2") == "vase 2"
+    assert word("blight", "lore", "map_town_red_5") == "map red 5"
+    assert word("go_fish", "pond", "rank_9") == "rank 9"
+    assert word("dominoes", "boneyard", "tile_2_5") == "2–5"
+    assert word("kalah", "Space", "pits_3") == "pit 3"

@@ -3,12 +3,17 @@ const board = data.board;
 const picture = document.querySelector(".board");
 const spaceElements = new Map(all(".space").map((one) => [Number(one.dataset.thing.slice(6)), one]));
 const layer = picture?.appendChild(shape("g", { class: "pieces" }));
+// What a move would add, while its button is pointed at.
+const ghost = picture?.appendChild(shape("g", { class: "ghost" }));
 const MEEPLE = "M0-10c3 0 4.2 2.4 3.5 5.400C7-3.8 10-2.6 10-.6 10 1.4 6.5 1.2 5.2 1.4 6 4 8.6 6.6 8.6 9.400H2.600C1.6 8 1 6 0 6S-1.6 8-2.6 9.400H-8.600C-8.6 6.6-6 4-5.2 1.4-6.5 1.2-10 1.4-10-.6-10-2.6-7-3.8-3.5-4.6-4.2-7.6-3-10 0-10z";
 const FLAT = ["fill", "ring", "arm", "line", "bar"];
 const SEED_TURN = 2.39996;
 let pieces = new Map();
 let angles = board?.pivots.map(() => 0);
 let turning = 0;
+
+// Behind screens the board is there twice, and the spaces of the second copy are numbered on.
+const trueSpace = (number) => ((number - 1) % (spaceElements.size / (board.screened ? 2 : 1))) + 1;
 
 function turned([x, y, pivot]) {
   if (pivot === null) return [x, y];
@@ -56,16 +61,26 @@ function outlineOf(piece) {
         return [shape("path", { d, fill: "none", stroke: colour, "stroke-width": 3, "stroke-linecap": "round" })];
       }
       return [shape("circle", { r: 10, ...edge }), shape("circle", { r: 10, fill: "url(#shine)" }), words(11)];
+    case "stack": {
+      const count = Number(text || 1);
+      return Array.from({ length: Math.min(count, piece.most) }, (_, n) => {
+        const one = shape("g", { transform: `translate(0 ${n * 20 * board.points[piece.at]})` });
+        one.append(...outlineOf({ ...piece, shape: "disc", text: n === piece.most - 1 && count > piece.most ? text : "" }));
+        return one;
+      });
+    }
+    case "peg":
+      return [shape("circle", { r: 4.5, ...edge })];
     case "ring":
       return [shape("circle", { r: 10.6, fill: "none", stroke: "#4a4f5a88", "stroke-width": 0.9, "stroke-dasharray": "2 2" })];
     case "arm":
-      return [shape("path", { d: "M0 0V-12.5", stroke: colour, "stroke-width": 7, "stroke-linecap": "round", transform: `rotate(${piece.angle})` })];
+      return [shape("path", { d: "M-3.5-12.600V0a3.5 3.5 0 0 0 7 0V-12.600z", fill: colour, transform: `rotate(${piece.angle})` })];
     case "line":
       return [shape("path", { d: "M0 25V-25", stroke: colour, "stroke-width": 4.5, "stroke-linecap": "round", transform: `rotate(${piece.angle})` })];
     case "bar": {
       const [[x, y, , room], [toX, toY]] = [board.spaces[piece.at], board.spaces[piece.to]];
       const d = `M0 0L${((toX - x) * 12.5) / room} ${((toY - y) * 12.5) / room}`;
-      return [shape("path", { d, stroke: colour, opacity: 0.45, "stroke-width": 17, "stroke-linecap": "round" })];
+      return [["#2b3440", 18], [colour, 16], ["#ffffff50", 8]].map(([stroke, width]) => shape("path", { d, stroke, "stroke-width": width, "stroke-linecap": "round" }));
     }
     case "cube":
       return [shape("rect", { x: -8, y: -8, width: 16, height: 16, rx: 3, ...edge }), words(12)];
@@ -84,7 +99,7 @@ function outlineOf(piece) {
   }
 }
 
-const lookOf = (piece) => [piece.shape, piece.colour, piece.text, piece.picture, piece.angle, piece.to].join();
+const lookOf = (piece) => [piece.shape, piece.colour, piece.text, piece.picture, piece.angle, piece.to, piece.most, piece.most && piece.at].join();
 
 // A mark that leaves one space as its like comes to another has moved there.
 function gatherPieces() {
@@ -105,8 +120,8 @@ function gatherPieces() {
     if (!twin) {
       drawn.append(shape("title", {}), shape("g", { class: "upright" }));
       drawn.lastChild.append(...outlineOf(piece), shape("circle", { class: "halo", r: 12.5 }));
-      if (piece.shape === "figure") layer.append(drawn);
-      else layer.prepend(drawn);
+      if (FLAT.includes(piece.shape)) layer.prepend(drawn);
+      else layer.insertBefore(drawn, piece.shape === "figure" ? null : layer.querySelector(".as-figure"));
     }
     pieces.set(key, { drawn, piece, fresh: !twin });
   }
@@ -132,6 +147,7 @@ function placeOf(piece, crowd) {
   if (piece.within) return [...offsetWithin(piece.within), size / ACROSS];
   const place = crowd.indexOf(piece);
   if (place < 0) return [0, 0, size];
+  if (board.points[piece.at]) return [0, (board.points[piece.at] * place * 276) / crowd.length, 23];
   if (board.worded.includes(piece.at)) {
     // On the rim, which leaves the name clear.
     const small = Math.max(Math.min(size, room * 0.36), least * 0.8);
@@ -167,7 +183,7 @@ function drawBoard(changed) {
   const tints = new Map([...pieces.values()].filter(({ piece }) => piece.shape === "fill").map(({ piece }) => [piece.at, piece.colour]));
   const news = [...(changed ?? [])].filter(([key]) => key[0] === "k").flatMap(([key, old]) => [old?.at, scene[key]?.at]);
   const taken = new Set([...pieces.values()].filter(({ piece }) => !FLAT.includes(piece.shape)).map(({ piece }) => piece.at));
-  const last = scene.last?.things ?? [];
+  const last = (!board.screened && scene.last?.things) || [];
   for (const [number, space] of spaceElements) {
     space.classList.toggle("taken", taken.has(number));
     space.style.setProperty("--tint", tints.get(number) ?? "none");
@@ -189,9 +205,31 @@ function drawBoard(changed) {
   })();
 }
 
+function drawnApart(added) {
+  return added.flatMap((piece) => {
+    const [[x, y], room] = [turned(board.spaces[piece.at]), board.spaces[piece.at][3]];
+    const made = shape("g", { transform: `translate(${x} ${y}) scale(${room * 0.08})` });
+    made.append(piece.shape === "fill" ? shape("rect", { x: -12, y: -12, width: 24, height: 24, rx: 2, fill: piece.colour }) : "", ...outlineOf(piece));
+    return made;
+  });
+}
+
+// A button shows what its move would add to the board, such as a tile that is turned one way.
+function preview(made, value, values) {
+  const spots = values.flatMap((one) => one.adds ?? []).map((piece) => [...turned(board.spaces[piece.at]), board.spaces[piece.at][3]]);
+  const [left, top] = [0, 1].map((axis) => Math.min(...spots.map((spot) => spot[axis] - spot[2])));
+  const [right, bottom] = [0, 1].map((axis) => Math.max(...spots.map((spot) => spot[axis] + spot[2])));
+  const small = shape("svg", { class: "preview", viewBox: [left, top, right - left, bottom - top].join(" "), "aria-hidden": true });
+  small.append(...drawnApart(value.adds));
+  made.replaceChildren(small);
+  made.setAttribute("aria-label", value.label);
+  for (const type of ["pointerenter", "focus"]) made.addEventListener(type, () => ghost.replaceChildren(...drawnApart(value.adds)));
+  for (const type of ["pointerleave", "blur"]) made.addEventListener(type, () => ghost.replaceChildren());
+}
+
 // On a grid, a player's own pieces start at the bottom.
 function orient() {
-  if (!board?.grid || table.me === null || table.server?.seats.length > 1) return;
+  if (!board?.grid || board.screened || table.me === null || table.server?.seats.length > 1) return;
   const start = Object.entries(table.frames[0].set).filter(([key, piece]) => key[0] === "k" && piece.colour === player(table.me).colour);
   const box = picture.viewBox.baseVal;
   picture.classList.toggle("flipped", start.length > 3 && start.every(([, piece]) => board.spaces[piece.at][1] < box.y + box.height / 2));
@@ -199,7 +237,7 @@ function orient() {
 
 if (board) {
   for (const [number, space] of spaceElements) {
-    const { name, doc } = thingOf(`Space:${number}`);
+    const { name, doc } = thingOf(`Space:${trueSpace(number)}`);
     for (const inner of board.nested ? spaceElements.keys() : []) {
       const [[x, y], half] = [offsetWithin(inner), (board.spaces[inner][3] / ACROSS) * 0.88];
       space.append(shape("rect", { class: "inner", x: x - half, y: y - half, width: 2 * half, height: 2 * half, "data-inner": `Space:${inner}` }));

@@ -51,6 +51,7 @@ function takeFrames(message) {
   if (!message.frames) return;
   const { acting, since } = message;
   const me = acting.length > 1 && !boarded && acting.includes(message.waits) ? message.waits : (acting.includes(table.me) ? table.me : (acting[0] ?? null));
+  const behind = !upToDate();
   const afresh = since === 0 || me !== table.me;
   const ownMove = move.waiting && message.step !== before?.step;
   if (since === 0) Object.assign(table, { frames: [], shown: -1, scene: {}, browsing: false });
@@ -71,8 +72,11 @@ function takeFrames(message) {
   } else if (ownMove) {
     show(pace() ? table.shown + 1 : Infinity);
   } else {
-    showStory();
-    showPrompt();
+    // While the page is catching up, further frames change nothing that it shows.
+    if (!(behind && message.frames.length)) {
+      showStory();
+      showPrompt();
+    }
     playOn();
   }
 }

@@ -41,6 +41,15 @@ function coloured(made, thing) {
   return made;
 }
 
+// The symbol of a thing, or the squares of a shape.
+function signOf({ symbol, cells }) {
+  if (!cells) return symbol && element("span", "symbol", symbol);
+  const [width, height] = [0, 1].map((axis) => Math.max(...cells.map((cell) => cell[axis])) + 1);
+  const made = shape("svg", { class: "shape", viewBox: `0 0 ${width} ${height}`, width: `${width * 0.45}em`, height: `${height * 0.45}em` });
+  made.append(...cells.map(([x, y]) => shape("rect", { x, y, width: 1, height: 1 })));
+  return element("span", "symbol", made);
+}
+
 const nameTag = (seat) => coloured(element("span", "name-tag", player(seat).name), player(seat));
 
 // Text stays text. Only `p1` becomes that player's name, and what stands in backticks becomes code.

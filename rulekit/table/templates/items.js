@@ -38,18 +38,49 @@ function card(deck, number, count = 1) {
   return made;
 }
 
-// Many copies of few cards lie in stacks.
-function spread(deck, numbers) {
+// Each card with its count. Many copies of few cards lie in stacks.
+function spread(numbers) {
   const counts = new Map();
   for (const number of numbers) counts.set(number, (counts.get(number) ?? 0) + 1);
   const stacked = (numbers.length > MOST_APART && counts.size < numbers.length) || (numbers.length > 7 && counts.size <= numbers.length / 2 && !counts.has(0));
-  return stacked ? [...counts].map(([number, count]) => card(deck, number, count)) : numbers.map((one) => card(deck, one));
+  return stacked ? [...counts] : numbers.map((one) => [one, 1]);
+}
+
+// Cards that stay in a zone are not made again, which would take most of the time of a move.
+function layCards(holder, deck, wanted) {
+  const old = [...holder.querySelectorAll(".slot")];
+  const slots = wanted.map(([number, count]) => {
+    const holds = `${number} ${count}`;
+    const place = old.findIndex((slot) => slot.holds === holds);
+    return place >= 0 ? old.splice(place, 1)[0] : Object.assign(element("div", "slot", card(deck, number, count)), { holds });
+  });
+  old.forEach((slot) => slot.remove());
+  slots.forEach((slot, place) => holder.children[place] === slot || holder.insertBefore(slot, holder.children[place] ?? null));
+}
+
+// Dominoes end to end, in the order in which they were laid. Where a tile fits both ends, later tiles tell which it
+// took, or else a list of two numbers that the game keeps. If nothing tells, they are not drawn as a line.
+function dominoLine(deck, numbers) {
+  const [first, ...rest] = numbers.toReversed().map((number) => ({ number, pips: thingOf(`${deck}:${number}`).pips }));
+  if (!first?.pips || !rest.every((tile) => tile.pips)) return null;
+  const ends = (line) => [line[0].pips[0], line.at(-1).pips[1]];
+  const name = (pair) => pair.toSorted().join();
+  let lines = [[first]];
+  for (const tile of rest) {
+    const ways = [tile, { ...tile, pips: tile.pips.toReversed(), flipped: true }];
+    const longer = lines.flatMap((line) => ways.flatMap((way) => [way.pips[1] === ends(line)[0] && [way, ...line], way.pips[0] === ends(line)[1] && [...line, way]]));
+    lines = longer.filter(Boolean).filter((line, place, found) => found.findIndex((one) => name(ends(one)) === name(ends(line))) === place);
+  }
+  const kept = data.items.filter((item) => ["chips", "numbers", "dice"].includes(item.form)).map((item) => [table.scene[item.key]].flat().map((one) => one?.[0] ?? one));
+  const [line, ...others] = lines.length > 1 ? lines.filter((one) => kept.some((pair) => name(pair) === name(ends(one)))) : lines;
+  if (!line || others.length) return null;
+  return line.map(({ number, pips, flipped }) => element("div", pips[0] === pips[1] ? "slot" : `slot lying${flipped ? " flipped" : ""}`, card(deck, number)));
 }
 
 function openZone(item) {
   const dialog = byId("zone");
   dialog.querySelector("h2").textContent = item.label;
-  dialog.querySelector(".spread").replaceChildren(...spread(item.deck, table.scene[item.key] ?? []));
+  dialog.querySelector(".spread").replaceChildren(...spread(table.scene[item.key] ?? []).map((one) => card(item.deck, ...one)));
   dialog.showModal();
 }
 
@@ -59,14 +90,19 @@ function zone(item) {
   const made = element("div", `zone ${item.form}${item.ordered && item.home.startsWith("hand") ? " ordered" : ""}`, cards, element("p", "label", item.label, count));
   Object.assign(made.dataset, { item: item.key, name: item.name, home: item.home });
   made.title = item.doc;
+  made.classList.toggle("narrow", faces.get(`${item.deck}:1`)?.classList.contains("domino") ?? false);
   const open = button("", "open", () => openZone(item));
   open.setAttribute("aria-label", `Look through: ${item.label}`);
   paint([item.key], (numbers = []) => {
     // On a tile, playing cards run down from the highest.
     const rank = (number) => (item.home.startsWith("tile") && thingOf(`${item.deck}:${number}`).rank) || 0;
-    const shown = item.form === "row" ? spread(item.deck, [...numbers].sort((one, other) => rank(other) - rank(one))) : numbers.slice(0, 1).map((one) => card(item.deck, one));
-    cards.replaceChildren(...shown.map((one) => element("div", "slot", one)));
+    const shown = item.form === "row" ? spread(numbers.toSorted((one, other) => rank(other) - rank(one))) : spread(numbers.slice(0, 1));
+    const line = item.form === "row" && item.ordered && item.home === "middle" && dominoLine(item.deck, numbers);
+    if (line) cards.replaceChildren(...line);
+    else layCards(cards, item.deck, shown);
+    cards.classList.toggle("line", Boolean(line));
     if (item.form === "pile" && numbers.length > 1 && numbers.some(Boolean)) cards.append(open);
+    else open.remove();
     count.textContent = numbers.length > 1 || (item.form === "pile" && numbers.length) ? numbers.length : "";
     made.classList.toggle("empty", !numbers.length);
     made.classList.toggle("deep", numbers.length > 2);
@@ -77,8 +113,8 @@ function zone(item) {
   return made;
 }
 
-function die(face) {
-  if (!/^[1-9]$/.test(face)) return element("span", "die worded", worded(face));
+function die(face, thing = {}) {
+  if (!/^\d$/.test(face)) return element("span", "die worded", signOf(thing), element("span", "", worded(face)));
   const spots = element("span", "spots", Array.from({ length: 9 }, () => element("span")));
   spots.dataset.spots = face;
   const made = element("span", "die", spots);
@@ -90,7 +126,7 @@ function die(face) {
 function chip([text, key]) {
   const thing = thingOf(key);
   if (data.seats.includes(key) && /^p\d+$/.test(text)) return nameTag(data.seats.indexOf(key));
-  const symbol = thing.symbol && !text.includes(thing.symbol) ? `${thing.symbol} ` : "";
+  const symbol = !text.includes(thing.symbol) && signOf(thing);
   const made = coloured(element("span", "chip", symbol, worded(text)), thing);
   if (thing.name) made.dataset.about = key;
   return made;
@@ -128,7 +164,7 @@ function stat(item) {
     if (typeof value === "number" && typeof before === "number" && value !== before && !calm) {
       const change = element("span", `change ${value > before ? "up" : "down"}`, `${value > before ? "+" : "−"}${Math.abs(value - before)}`);
       change.setAttribute("aria-hidden", "true");
-      change.addEventListener("animationend", () => change.remove());
+      setTimeout(() => change.remove(), 2400);
       held.append(change);
     }
   });
@@ -171,7 +207,7 @@ function tile(key) {
   if (holder && !data.tiles.some((kind) => kind.members.some(([own, owner]) => own === key && owner !== null))) {
     made.append(element("p", "caption", thing.symbol && `${thing.symbol} `, thing.name));
   } else if (!holder) {
-    made.append(element("p", "title", (thing.symbol || thing.picture) && element("span", `icon ${thing.picture ?? ""}`, !thing.picture && thing.symbol), worded(thing.name)));
+    made.append(element("p", "title", (thing.symbol || thing.picture || thing.cells) && element("span", `icon ${thing.picture ?? ""}`, !thing.picture && signOf(thing)), worded(thing.name)));
     if (thing.doc || thing.tags) made.append(element("p", "doc", [...(thing.tags ?? []), thing.doc].filter(Boolean).join("\n")));
     made.append(numbersOf(key));
   }
@@ -235,7 +271,7 @@ function showRolls(fresh) {
     }
   }
   byId("rolls")?.replaceChildren(...[...rolls].reverse().map(([key, roll]) => {
-    const dice = roll.faces.map(die);
+    const dice = roll.faces.map((face, place) => die(face, thingOf(roll.things[place])));
     if (fresh.has(key)) dice.forEach((one) => glide(one, [{ rotate: "-200deg", scale: 0.3 }, {}], 380));
     return coloured(element("div", "roll", element("div", "held", dice), element("p", "label", data.dice[key.slice(4)][0])), player(roll.seat));
   }));
@@ -250,6 +286,7 @@ function flyCards(changed, redraw) {
   const shrunk = zones.find((one) => (changed.get(one.dataset.item)?.length ?? 0) > (table.scene[one.dataset.item]?.length ?? 0));
   const origin = shrunk?.getBoundingClientRect();
   redraw();
+  fit();
   const claim = (test) => before.splice(before.findIndex(test) >>> 0, 1)[0];
   const after = look().map((now) => ({ ...now, from: claim((old) => old.zone === now.zone && old.key === now.key)?.box }));
   for (const now of after) {

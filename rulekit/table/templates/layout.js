@@ -1,7 +1,11 @@
 // Lays the table out round the seat at the bottom, and keeps it in step with the scene.
 const SCALES = [1.5, 1.35, 1.2, 1.1, 1, 0.9, 0.8, 0.72, 0.64, 0.56];
 const boarded = Boolean(data.board);
+// Where few players have nothing else in front of them, the others' hands lie on the felt.
+const facing = !boarded && data.seats.length <= 3 && !data.sheets.length && !data.items.some((item) => item.home.startsWith("mat"));
 let scale = 0;
+
+const handOnFelt = (seat) => itemsAt(`hand ${seat}`).filter((item) => table.me === null || (facing && seat !== table.me && item.deck));
 
 function seatPanel(seat) {
   const thing = player(seat);
@@ -10,7 +14,7 @@ function seatPanel(seat) {
   const said = element("p", "said");
   const avatar = element("span", `avatar ${thing.picture ?? ""}`, !thing.picture && (thing.symbol || seat + 1));
   const head = element("div", "head", avatar, element("div", "", element("h2", "", thing.name, role && element("small", "", role)), said));
-  const held = table.me === null || seat === table.me ? [] : itemsAt(`hand ${seat}`);
+  const held = seat === table.me ? [] : itemsAt(`hand ${seat}`).filter((item) => !handOnFelt(seat).includes(item));
   const items = [...itemsAt(`seat ${seat}`), ...held];
   const made = coloured(element("section", "seat", head), thing);
   const score = data.scored && stat({ key: `score${seat}`, form: "number", label: "Score", symbol: "⭐", doc: "" });
@@ -31,7 +35,7 @@ function seatPanel(seat) {
 const tilesOf = (seat) => data.tiles.flatMap((kind) => kind.members.filter(([, owner]) => owner === seat).map(([key]) => tile(key)));
 
 function mat(seat) {
-  const items = [...itemsAt(`mat ${seat}`), ...(table.me === null ? itemsAt(`hand ${seat}`) : [])];
+  const items = [...itemsAt(`mat ${seat}`), ...handOnFelt(seat)];
   const held = [...tilesOf(seat), ...items.map(drawItem)];
   if (!held.length) return "";
   const made = coloured(element("div", "mat", element("div", "laid", held), nameTag(seat)), player(seat));
@@ -67,6 +71,7 @@ function layOut() {
     byId("locals").replaceChildren(...(text ? worded(`In the rule under way: ${text}`) : []));
   });
   document.body.classList.toggle("tiled", all("#middle .tile").length > 6);
+  document.body.classList.toggle("facing", facing);
   hideIdleNumbers();
   paint(["result"], showResult);
   scale = 0;
@@ -99,8 +104,7 @@ function redraw(changed) {
     showRolls(changed ?? new Map());
     // With little in the middle, that goes to the side, and the players' cards face each other.
     const roomy = document.querySelector("#middle > :is(.row:not([data-name$='.in_play']), .tiles, .sheet, .tracks, #rolls)");
-    document.body.classList.toggle("sided", !boarded && !roomy && Boolean(document.querySelector(".mat :is(.used, .tile)")));
-    fit();
+    document.body.classList.toggle("sided", !boarded && !facing && !roomy && Boolean(document.querySelector(".mat :is(.used, .tile)")));
   };
   if (changed) flyCards(changed, draw);
   else draw();

@@ -17,7 +17,7 @@ function alike(verb, key) {
 // What stands for a value on the table. A card counts only in the zone that the rules take it from.
 function targetsOf(verb, value) {
   const find = (key) => all(`main [data-thing="${CSS.escape(key)}"]`).filter((one) => one.getClientRects().length);
-  if (value.column) return value.column.flatMap(find);
+  if (value.spaces) return value.spaces.flatMap(find);
   if (value.way) {
     const free = value.way.find((key) => !picture.querySelector(`.piece:is(.as-disc, .as-chessman)[data-at="${key}"]`));
     return value.way.length ? find(free ?? value.way[0]) : [];
@@ -50,6 +50,7 @@ function light(target, verb, value, focusable) {
   if (move.lit.has(target) || move.clicked.includes(target) && verb.many) return;
   move.lit.set(target, { part: value.part, role: target.getAttribute("role"), label: target.getAttribute("aria-label") });
   target.classList.add("lit");
+  target.classList.toggle("in-column", value.spaces?.length > 1);
   if (!focusable) return;
   target.setAttribute("tabindex", "0");
   target.setAttribute("role", "button");
@@ -66,6 +67,7 @@ function unlight() {
     }
   }
   move.lit.clear();
+  ghost?.replaceChildren();
   all(".chosen, .hinted, .choosing").forEach((one) => one.classList.remove("chosen", "hinted", "choosing"));
 }
 
@@ -77,17 +79,19 @@ function offer(verb) {
   const buttons = [];
   for (const value of verb.values) {
     const targets = targetsOf(verb, value);
-    targets.forEach((target, place) => light(target, verb, value, !value.column || place === 0));
+    targets.forEach((target, place) => light(target, verb, value, !value.spaces || place === 0));
     targets.forEach((target) => target.closest(".zone")?.classList.add("choosing"));
     if (!targets.length || data.seats.includes(value.part) || targets.every((one) => one.closest(".pile"))) {
       const thing = thingOf(value.part);
-      const made = coloured(button([thing.symbol && !faces.has(value.part) && `${thing.symbol} `, ...worded(value.label)], "option", through(value.part)), thing);
+      const made = coloured(button([!faces.has(value.part) && signOf(thing), ...worded(value.label)], "option", through(value.part)), thing);
+      if (value.adds) preview(made, value, verb.values);
       if (thing.name) made.dataset.about = value.part;
       buttons.push(made);
     }
   }
   const pointed = buttons.length < verb.values.length;
-  const asks = pointed ? `pick ${verb.many ? "any" : /^[aeiou]/.test(verb.asks) ? "an" : "a"} ${verb.asks}` : verb.values.length > 0 && parts.length > 0 && verb.asks;
+  const wanted = verb.values.every((value) => value.spaces?.length === 1 && !value.part.startsWith("Space:")) ? "space" : verb.asks;
+  const asks = pointed ? `pick ${verb.many ? "any" : /^[aeiou]/.test(wanted) ? "an" : "a"} ${wanted}` : verb.values.length > 0 && parts.length > 0 && verb.asks;
   const done = verb.done && button(verb.given.at(-1) ? "Done" : "None", "primary", through(verb.done));
   return element("div", `offer${buttons.length > 12 ? " many" : ""}`, element("span", "verb", worded(label), asks && element("small", "", asks)), buttons, done);
 }
@@ -117,7 +121,8 @@ function showPrompt() {
   }
   picture?.classList.toggle("busy", move.lit.size > 30);
   for (const key of (canMove() && move.hint?.things) || []) {
-    all(`main [data-thing="${CSS.escape(key)}"]`).forEach((one) => one.classList.toggle("hinted", !one.matches(".card") || move.lit.has(one)));
+    const lit = [...move.lit].filter(([, { part }]) => part === key).map(([one]) => one);
+    (lit.length ? lit : all(`main [data-thing="${CSS.escape(key)}"]:not(.card)`)).forEach((one) => one.classList.add("hinted"));
   }
   byId("status").replaceChildren(...worded(statusWords()), scene.phase && !scene.result ? element("small", "", scene.phase) : "");
   byId("choices").replaceChildren(...choices);
@@ -147,8 +152,9 @@ function choose(target) {
     pick([move.first.get(target)], [target]);
   } else if (target.dataset.thing && !target.matches(".seat")) {
     // The server says why not. A card that is legal elsewhere, or a number on a die, must not be played by this click.
-    const legal = move.prompt.verbs.some((verb) => verb.values?.some((value) => value.part === target.dataset.thing));
-    if (!legal) pick([...parts, target.dataset.thing], move.clicked);
+    const part = target.matches(".space") ? `Space:${trueSpace(target.dataset.thing.slice(6))}` : target.dataset.thing;
+    const legal = move.prompt.verbs.some((verb) => verb.values?.some((value) => value.part === part));
+    if (!legal) pick([...parts, part], move.clicked);
   }
   if (!parts.length) move.first = new Map([...move.lit].map(([one, { part }]) => [one, part]));
 }

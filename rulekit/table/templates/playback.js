@@ -1,5 +1,5 @@
 // Going through the frames: one by one as they come or as a replay plays, or straight to any of them.
-const playback = { timer: 0, playing: live, shownAt: 0 };
+const playback = { timer: 0, frame: 0, playing: live, shownAt: 0 };
 
 // Gives the old value of each key that has changed.
 function wind(to) {
@@ -47,10 +47,12 @@ function remember(step) {
 
 function playOn() {
   clearTimeout(playback.timer);
+  cancelAnimationFrame(playback.frame);
   if (!live && upToDate()) playback.playing = false;
   if (!live) byId("play").textContent = playback.playing ? "Pause" : "Play";
   if (!playback.playing || table.browsing || upToDate()) return;
-  if (live && !pace()) return show(Infinity);
+  // What is on the table now is drawn first, and all that comes meanwhile follows in one go.
+  if (live && !pace()) return void (playback.frame = requestAnimationFrame(() => { playback.timer = setTimeout(() => show(Infinity)); }));
   const frame = table.frames[table.shown];
   const rolled = Object.keys(frame.set).some((key) => key.startsWith("roll"));
   const share = frame.glimpse ? 1.4 : table.scene.turn === undefined && !rolled ? 0.35 : 1;

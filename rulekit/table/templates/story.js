@@ -5,7 +5,7 @@ let notesShown = "";
 let mostBlocks = 150;
 
 function line(text) {
-  const words = text.trim().replace(/ chooses: /, ": ").replace(/ \(from .* to .*\)$/, "");
+  const words = text.trim().replace(/ chooses: /, ": ").replace(/ \(from .* to .*\)$/, "").replace(/^\p{Ll}(?=\p{L})/u, (first) => first.toUpperCase());
   return element("p", text.startsWith(" ") ? "" : "turn", worded(words));
 }
 
