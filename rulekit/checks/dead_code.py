@@ -16,7 +16,8 @@ from rulekit.diagnostics import Diagnostic, Span
 from rulekit.document import Document
 from rulekit.language import syntax, walk
 from rulekit.language.outline import outline
-from rulekit.model.data import Model
+from rulekit.model.abilities import holders
+from rulekit.model.data import Code, Model
 
 _ABOUT_PLAYERS = re.compile(r"players|others|player_count|Player|seat|p[0-9]+")
 _NEVER = "Correct the condition, or remove this code."
@@ -48,7 +49,23 @@ def dead_code(document: Document, settings: Settings, evidence: Evidence) -> lis
         for suspect in dead
         if suspect.span not in evidence.reached
     ]
-    return [*found, *_cut_off_phases(settings.model)]
+    return [*found, *_cut_off_phases(settings.model), *_hidden_abilities(settings.model, evidence)]
+
+
+def _hidden_abilities(model: Model, evidence: Evidence) -> Iterator[Diagnostic]:
+    """Those of a hidden role, and modifiers in a hidden zone. Either would give its secret away, so neither works."""
+    for ability in (ability for abilities in model.abilities.values() for ability in abilities):
+        if ability.kind.name in model.decks:
+            why = "a modifier does not work from a hidden zone"
+            hint = "Make it work in a zone that all can see, under `active`, or write it as a `before` ability."
+        else:
+            why = f"no player's `{ability.kind.name}` is visible to all, so its abilities do not work"
+            hint = "Copy the role to a visible variable when it is revealed, or test for it in the rule itself."
+        working = set[int]().union(*holders(model, ability).values())
+        idle = (code for member, code in ability.attribute.values.items() if member not in working)
+        starts = (code.body[0].span for code in idle if isinstance(code, Code) and code.body)
+        for span in dict.fromkeys(span for span in starts if span not in evidence.reached):
+            yield Diagnostic("W802", f"this can never run: {why}", hint, span)
 
 
 def _cut_off_phases(model: Model) -> Iterator[Diagnostic]:

@@ -13,7 +13,7 @@ from rulekit.compiler.resolve.resolved import NotConstant
 from rulekit.diagnostics import Reporter, Span
 from rulekit.language import syntax, walk
 from rulekit.language.outline import outline
-from rulekit.model.data import Code, Constant
+from rulekit.model.data import MOVE, Code, Constant, Trigger
 
 _MOST_STEPS = 10_000
 _MOST_CALLS = 8
@@ -105,6 +105,9 @@ class _Dealer:
         name, function = call.function.text, self._model.functions.get(call.function.text)
         inner = [*call.arguments, *(value for _, value in call.named)]
         if not all(self._is_harmless(syntax.Let(call.span, call.function, value)) for value in inner):
+            raise _Unclear
+        # An ability may cancel the event, or move cards of its own.
+        if (Trigger("function", name) if function else MOVE) in self._model.abilities:
             raise _Unclear
         if function and function.signature and depth < _MOST_CALLS:
             names = [parameter.name.text for parameter in function.signature.parameters]

@@ -6,7 +6,7 @@ from rulekit.diagnostics import Problem, Span, did_you_mean
 from rulekit.document.nodes import Mapping, Node, Sequence
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
-from rulekit.model.data import Ability, Attribute, Code, Deck, Member, Model, Variable
+from rulekit.model.data import MOVE, SETUP, TURN, Ability, Attribute, Code, Deck, Member, Model, Trigger, Variable
 from rulekit.model.fields import Reader, child
 from rulekit.model.members import Family
 from rulekit.model.values import Scope
@@ -23,59 +23,95 @@ def read_abilities(reader: Reader, root: Mapping) -> None:
             if " " in name:
                 with reader.reporter.recovering():
                     timing, event = name.split()
-                    _check(model, timing, event, attribute)
-                    model.abilities.setdefault(event, []).append(Ability(timing, kind, attribute))
+                    _check_known(model, timing, event, attribute.span or model.span)
+                    trigger = trigger_of(model, timing, event)
+                    _check_parameters(model, timing, trigger, attribute)
+                    model.abilities.setdefault(trigger, []).append(Ability(timing, kind, attribute))
     for name, deck in model.decks.items():
         with reader.reporter.recovering():
             _activate(reader, deck, child(child(root.get("decks"), name), "active"))
 
 
-def _check(model: Model, timing: str, event: str, attribute: Attribute) -> None:
-    span, function = attribute.span or model.span, model.functions.get(event)
+def trigger_of(model: Model, timing: str, name: str) -> Trigger:
+    """What an ability listens for. A function hides all else of its name, and a phase hides what is built in."""
+    if name in model.functions:
+        return Trigger("function", name)
     if timing == "modify":
-        values = {name for own in model.attributes.values() for name in own if " " not in name}
-        known, what = [*model.functions, *sorted(values)], "function or attribute"
+        return Trigger("attribute", name)
+    return Trigger("phase" if any(phase.name == name for phase in model.phases) else "built-in", name)
+
+
+def _check_known(model: Model, timing: str, event: str, span: Span) -> None:
+    if timing == "modify":
+        what = "function or attribute"
+        known = sorted({name for own in model.attributes.values() for name in own if " " not in name})
     else:
-        known, what = (
-            [*model.functions, *(phase.name for phase in model.phases), "turn", "setup", "move"],
-            "function or phase",
-        )
-    if event not in known:
-        if model.damaged or event in model.broken:
-            raise Problem
-        otherwise = "Put what it waits for in a function, and name that here."
-        if any(name == event for _, name in model.state):
-            otherwise = f"`{event}` is a variable. Read or change it in a function, and name that here."
-        raise Problem.at(span, "E416", f"the game has no {what} `{event}`", did_you_mean(event, known, otherwise))
-    if function and not function.signature:
+        what = "function or phase"
+        known = [*(phase.name for phase in model.phases), TURN.name, SETUP.name, MOVE.name]
+    if event in model.functions or event in known:
+        return
+    if model.damaged or event in model.broken:
         raise Problem
-    if function and function.signature:
-        most = len(function.signature.parameters)
-    else:
-        most = 1 if timing == "modify" else 3 if is_move(model, event) else 0
+    otherwise = "Put what it waits for in a function, and name that here."
+    if any(name == event for _, name in model.state):
+        otherwise = f"`{event}` is a variable. Read or change it in a function, and name that here."
+    hint = did_you_mean(event, [*model.functions, *known], otherwise)
+    raise Problem.at(span, "E416", f"the game has no {what} `{event}`", hint)
+
+
+def _parameter_count(model: Model, trigger: Trigger) -> int:
+    if trigger.sort == "function":
+        if not (signature := model.functions[trigger.name].signature):
+            raise Problem
+        return len(signature.parameters)
+    if trigger.sort == "attribute":
+        # The member comes first. Several kinds may have an attribute of this name, and a modifier is for them all.
+        return 1 + min(len(own[trigger.name].parameters) for own in model.attributes.values() if trigger.name in own)
+    return 3 if trigger == MOVE else 0
+
+
+def _check_parameters(model: Model, timing: str, trigger: Trigger, attribute: Attribute) -> None:
+    most = _parameter_count(model, trigger)
     for code in (code for code in attribute.values.values() if isinstance(code, Code)):
         if len(code.parameters) > most:
-            message = f"`{event}` has {most or 'no'} parameter{'s' * (most != 1)}"
+            message = f"`{trigger.name}` has {most or 'no'} parameter{'s' * (most != 1)}"
             raise Problem.at(code.parameters[most].span, "E416", message, "Name no more than it has, in its order.")
-        for name in (one.name for one in code.parameters if timing == "modify" and one.name.text == "value"):
-            message = "in a modifier, `value` is the value so far, and cannot name a parameter"
-            raise Problem.at(name.span, "E416", message, "Give the parameter another name, or leave it out.")
-        if is_move(model, event):
-            for parameter in code.parameters[1:]:
-                _check_end(model, parameter)
+        for place, parameter in enumerate(code.parameters):
+            name = parameter.name
+            if timing == "modify" and name.text == "value":
+                message = "in a modifier, `value` is the value so far, and cannot name a parameter"
+                raise Problem.at(name.span, "E416", message, "Give the parameter another name, or leave it out.")
+            if any(name.text == earlier.name.text for earlier in code.parameters[:place]):
+                raise Problem.at(name.span, "E416", f"`{name.text}` stands twice here", "Name each parameter once.")
+            if trigger == MOVE:
+                _check_part_of_move(model, parameter, place)
 
 
-def is_move(model: Model, event: str) -> bool:
-    """A function or a phase named `move` hides the move of a card."""
-    return event == "move" and event not in model.functions and all(phase.name != event for phase in model.phases)
-
-
-def _check_end(model: Model, parameter: syntax.Parameter) -> None:
-    if parameter.name.text not in ("from", "to"):
-        hint = "Write it as `move(card, from hand, to board)`, and leave out what does not matter."
-        raise Problem.at(parameter.name.span, "E416", "after the card come `from` and `to`", hint)
-    if parameter.type:
+def _check_part_of_move(model: Model, parameter: syntax.Parameter, place: int) -> None:
+    if (parameter.name.text in ("from", "to")) != bool(place):
+        message = "after the card come `from` and `to`" if place else "the card comes before `from` and `to`"
+        hint = "Write it as `move(card, from hand, to board)`. Either zone may be left out."
+        raise Problem.at(parameter.name.span, "E416", message, hint)
+    if place and parameter.type:
         zones_named(model, parameter.type)
+
+
+def holders(model: Model, ability: Ability) -> dict[Variable | None, set[int]]:
+    """Where an ability works, and for which members: in a zone, in a player's role, or with None always."""
+    kind, having = ability.kind, set(ability.attribute.values)
+    found: dict[Variable | None, set[int]]
+    if any(kind is deck.kind for deck in model.decks.values()):
+        found = {zone: cards & having for zone, cards in model.active.items() if zone.type is kind}
+    else:
+        roles = [one for one in model.variables if (one.owner, one.shape, one.type) == (model.player, "value", kind)]
+        is_role = roles and kind is not model.space
+        found = {role: having for role in roles if role.visible == "all"} if is_role else {None: having}
+    # A value that changed for no reason that all can see would give the card away.
+    return {
+        holder: members
+        for holder, members in found.items()
+        if members and not (holder and holder.visible != "all" and ability.timing == "modify")
+    }
 
 
 def zones_named(model: Model, node: syntax.Expression) -> list[Variable]:

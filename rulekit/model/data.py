@@ -1,7 +1,7 @@
 """A game's components for one setting. Every size is known; code is parsed, and its names are not yet resolved."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rulekit.diagnostics import Span
 from rulekit.ir.types import Kind, Scalar
@@ -72,6 +72,21 @@ class Attribute:
     span: Span | None
     values: dict[int, Constant | Code] = field(default_factory=dict)
     spans: dict[int, Span] = field(default_factory=dict)
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """Those of the member that names the most. Each may name them as it likes, and leave out the last ones."""
+        return max((code.parameters for code in self.values.values() if isinstance(code, Code)), key=len, default=())
+
+
+class Trigger(NamedTuple):
+    """What abilities listen for."""
+
+    sort: Literal["function", "attribute", "phase", "built-in"]
+    name: str
+
+
+MOVE, SETUP, TURN = (Trigger("built-in", name) for name in ("move", "setup", "turn"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -260,8 +275,7 @@ class Model:
     # The same by the kind that has them, if any, and name. It holds the built-in `out` of each player too.
     state: dict[tuple[Kind | None, str], Variable] = field(default_factory=dict)
     functions: dict[str, Function] = field(default_factory=dict)
-    # By the name of the function, phase or attribute that they listen for.
-    abilities: dict[str, list[Ability]] = field(default_factory=dict)
+    abilities: dict[Trigger, list[Ability]] = field(default_factory=dict)
     # The cards whose abilities work in each zone.
     active: dict[Variable, set[int]] = field(default_factory=dict)
     setup: Code | None = None

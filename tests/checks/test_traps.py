@@ -157,3 +157,41 @@ def test_the_limit_on_steps_can_be_set():
     assert "limits" in faults_of(LONG % 25_000 + "limits: {steps: 1000}").hint
     assert faults_of(LONG % 400_000).code == "E606"
     assert game_from(LONG % 400_000 + "limits: {steps: 9000000}").start().view(None)["hits"] == 40_000
+
+
+HIDDEN_ABILITIES = """
+params: {secret: %s}
+kinds:
+  Role: {spy: {after work: §me.gold += 1}, cook: {}}
+decks:
+  charms: {active: Player.hand, cards: {luck: {count: 2, modify wage: §value + 1}}}
+state:
+  Player:
+    gold: int
+    role: {type: Role, start: spy, visible: owner if secret else all}
+    hand: {hand: charms, start: [luck], visible: owner if secret else all}
+functions:
+  wage: 1
+  work: me.gold += wage()
+turn: work()
+end: {when: turn_count > 3, rank: me.gold}
+"""
+
+
+@pytest.mark.parametrize(("secret", "is_dead"), [("{one_of: [true]}", True), ("true", False)])
+def test_an_ability_that_is_always_hidden_never_runs(secret, is_dead):
+    text = rules_text(HIDDEN_ABILITIES % secret)
+    expected = [("W802", found.start() - number) for number, found in enumerate(re.finditer("§", text))]
+    assert [(one.code, one._span.start) for one in found_in(text.replace("§", ""))] == expected * is_dead
+
+
+def test_setup_is_not_counted_where_an_ability_may_give_cards_back():
+    text = """
+        decks: {d: {cards: {a: 2}}}
+        abilities:
+          after move(card, to discards): move(d.discards, d, card)
+        setup: |
+          repeat 3: draw(d, d.discards)
+        turn: win(me)
+    """
+    assert found_in(rules_text(text)) == []

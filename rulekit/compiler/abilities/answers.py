@@ -15,19 +15,19 @@ from rulekit.ir.types import INT_MAX, INT_MIN, bounds
 from rulekit.language import syntax
 from rulekit.model.data import Code
 
-# Entry 0 says whether it is cancelled. Each parameter has two: whether it is changed, and to what.
-_MOST_PARAMETERS = 16
 
-
-def _box(cx: Context) -> Array:
-    return cx.once(_box, lambda: cx.array(Storage.BESIDE, 1 + 2 * _MOST_PARAMETERS, INT_MIN, INT_MAX))
+def _box(cx: Context, places: int) -> Array:
+    """Entry 0 says whether it is cancelled. Each parameter has two: whether it is changed, and to what."""
+    box = cx.once(_box, lambda: cx.array(Storage.BESIDE, 1, INT_MIN, INT_MAX))
+    box.size = max(box.size, 1 + 2 * places)
+    return box
 
 
 def changed_by(cx: Context, code: Code) -> list[int]:
     """The places of the parameters that an ability assigns to."""
     outline = cx.resolved.outline(code)
     assigned = {name.text for name in outline.free if name in outline.targets}
-    return [place for place, one in enumerate(code.parameters[:_MOST_PARAMETERS]) if one.name.text in assigned]
+    return [place for place, one in enumerate(code.parameters) if one.name.text in assigned]
 
 
 def can_cancel(cx: Context, code: Code) -> bool:
@@ -50,9 +50,9 @@ def prepare(cx: Context, code: Code, places: int) -> None:
         cx.routine.secrecy.follow(binding.secrecy)
 
     def answer(cancelled: bool) -> None:
-        box = _box(cx)
+        box = _box(cx, places)
         cx.store(box, 0, cancelled)
-        for place in range(min(places, _MOST_PARAMETERS)):
+        for place in range(places):
             cx.store(box, 1 + 2 * place, place in changed)
         for place, binding in changed.items():
             assert isinstance(binding.value, Num)
@@ -63,7 +63,7 @@ def prepare(cx: Context, code: Code, places: int) -> None:
 
 def read(cx: Context, names: Sequence[str], changeable: set[int], secrecy: Secrecy, span: Span) -> Expr:
     """Takes the answer of the ability that has just run into the event's parameters. Gives whether it cancelled."""
-    box = _box(cx)
+    box = _box(cx, len(names))
     for place in sorted(changeable):
         held = cx.scope.names[names[place]].value
         if isinstance(held, Num):

@@ -4,7 +4,7 @@ Each becomes one function: the `before` abilities, then the event itself, its mo
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rulekit.compiler.abilities import answers, reactions
 from rulekit.compiler.abilities.listeners import Listener, Listeners
@@ -16,10 +16,10 @@ from rulekit.compiler.resolve.types import Type
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import walk
-from rulekit.ir.expressions import FALSE, Const, Expr, table
+from rulekit.ir.expressions import FALSE, Const, Expr
 from rulekit.language import syntax
 from rulekit.language.outline import outline
-from rulekit.model.data import Ability, Code
+from rulekit.model.data import Ability, Code, Trigger
 
 _VALUE = "the value"
 
@@ -43,11 +43,11 @@ class Event:
         return [ability for ability in self.abilities if ability.timing == timing]
 
 
-def abilities_for(cx: Context, name: str, timings: Sequence[str] = ("before", "after", "modify")) -> list[Ability]:
+def abilities_for(cx: Context, trigger: Trigger) -> Sequence[Ability]:
     """Inside a modifier, what it modifies is read as it is written."""
-    found = cx.model.abilities.get(name, ())
-    inside = found and cx.scope.code and getattr(cx.resolved.piece(cx.scope.code).owner, "name", "") == f"modify {name}"
-    return [] if inside else [ability for ability in found if ability.timing in timings]
+    found = cx.model.abilities.get(trigger, ())
+    owner = cx.resolved.piece(cx.scope.code).owner if found and cx.scope.code else None
+    return () if any(one.timing == "modify" and one.attribute is owner for one in found) else found
 
 
 def _codes(abilities: Sequence[Ability], timing: str) -> Iterator[Code]:
@@ -207,11 +207,8 @@ class _Writer:
             def body(listener: Listener) -> None:
                 source = listener.source
                 codes = source.ability.attribute.values
-                turn = table(
-                    member in codes and _sets(cx, codes[member]) == setting for member in range(source.listens.size)
-                )
-                if turn.high:
-                    with cx.when(listeners.hears(replace(source, listens=turn), listener.member.expr)):
+                if due := {member for member, code in codes.items() if _sets(cx, code) == setting}:
+                    with cx.when(listeners.hears(source.only(due), listener.member.expr)):
                         with cx.watching(passing_on=False) as secrecy:
                             arguments = [*self._arguments(), calls.parameter(cx, _VALUE, span)]
                             new = self._use(listener, listener.member, arguments)

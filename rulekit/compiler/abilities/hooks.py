@@ -12,7 +12,7 @@ from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
-from rulekit.model.data import Attribute, Function
+from rulekit.model.data import Attribute, Function, Trigger
 
 
 def call(cx: Context, function: Function, node: syntax.Call, into: Collector | None = None) -> Value:
@@ -20,7 +20,7 @@ def call(cx: Context, function: Function, node: syntax.Call, into: Collector | N
     source, span = calls.source_of(cx, function), node.span
     unused = cx.unused
     arguments = calls.checked_arguments(cx, source, node)
-    abilities = events.abilities_for(cx, source.name)
+    abilities = events.abilities_for(cx, Trigger("function", source.name))
     if not abilities:
         return calls.run(cx, source, arguments, span, into)
     if cx.resolved.outline(source.code).yields:
@@ -44,9 +44,9 @@ def call(cx: Context, function: Function, node: syntax.Call, into: Collector | N
     return events.run(cx, event, arguments, span)
 
 
-def phase(cx: Context, name: str, span: Span, perform: Callable[[], None]) -> None:
-    """A function of the same name hides a phase from abilities."""
-    abilities = [] if name in cx.model.functions else events.abilities_for(cx, name, ("before", "after"))
+def phase(cx: Context, trigger: Trigger, span: Span, perform: Callable[[], None]) -> None:
+    """A phase, the whole turn, or setup."""
+    abilities = events.abilities_for(cx, trigger)
     if not abilities:
         perform()
         return
@@ -57,12 +57,11 @@ def phase(cx: Context, name: str, span: Span, perform: Callable[[], None]) -> No
 
     with cx.reporter.recovering():
         cx.unused = span
-        events.run(cx, events.Event((phase, span), name, (), abilities, whole, is_phase=True), [], span)
+        events.run(cx, events.Event((phase, span), trigger.name, (), abilities, whole, is_phase=True), [], span)
 
 
 def attribute(cx: Context, own: Attribute, subject: Operand, span: Span, arguments: Sequence[Operand]) -> Value:
-    """A function of the same name hides an attribute from modifiers."""
-    abilities = [] if own.name in cx.model.functions else events.abilities_for(cx, own.name, ("modify",))
+    abilities = events.abilities_for(cx, Trigger("attribute", own.name))
     if not abilities:
         return attributes.evaluate(cx, own, subject, span, arguments)
     assert isinstance(subject.value, Num) and isinstance(subject.value.type, Kind)

@@ -16,6 +16,7 @@ from rulekit.compiler.lower.values import INT, Item, Items, Num, Visit, Zone
 from rulekit.diagnostics import Span
 from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, table, within
 from rulekit.ir.types import INT_MAX, bounds
+from rulekit.model.abilities import holders
 from rulekit.model.data import Ability, Variable
 
 MOST_LISTENERS = 100
@@ -39,6 +40,11 @@ class Source:
     def is_zone(self) -> bool:
         return bool(self.holder and self.holder.shape != "value")
 
+    def only(self, members: set[int]) -> "Source":
+        """The same place, with these as the members that listen."""
+        listens = table(member in members for member in range(self.listens.size))
+        return replace(self, members=tuple(sorted(members)), listens=listens)
+
 
 @dataclass(frozen=True, eq=False)
 class Listener:
@@ -50,19 +56,9 @@ class Listener:
 
 
 def _sources(cx: Context, ability: Ability) -> Iterator[Source]:
-    model, kind, having = cx.model, ability.kind, ability.attribute.values.keys()
-    holders: dict[Variable | None, set[int]]
-    if kind in layout(cx).decks:
-        holders = {zone: cards & having for zone, cards in model.active.items() if zone.type is kind}
-    else:
-        roles = [one for one in model.variables if (one.owner, one.shape, one.type) == (model.player, "value", kind)]
-        is_role = roles and kind is not model.space
-        holders = {role: set(having) for role in roles if role.visible == "all"} if is_role else {None: set(having)}
-    for holder, members in holders.items():
-        # A value that changed for no reason that all can see would give the card away.
-        if members and not (holder and holder.visible != "all" and ability.timing == "modify"):
-            listens = table(member in members for member in range(len(kind.members) + 1))
-            yield Source(ability, holder, tuple(sorted(members)), listens)
+    for holder, members in holders(cx.model, ability).items():
+        listens = table(member in members for member in range(len(ability.kind.members) + 1))
+        yield Source(ability, holder, tuple(sorted(members)), listens)
 
 
 class Listeners:

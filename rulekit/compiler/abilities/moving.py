@@ -17,8 +17,8 @@ from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, select, within
 from rulekit.ir.types import bounds
 from rulekit.language import syntax
 from rulekit.model import resolve_type
-from rulekit.model.abilities import is_move, zones_named
-from rulekit.model.data import Ability, Code
+from rulekit.model.abilities import zones_named
+from rulekit.model.data import MOVE, Ability, Code
 
 # Moves one card between the zones, given the card if it is named, whether it goes under, and its depth if it has one.
 Mover = Callable[[Zone, Zone, Expr | None, Expr, Expr | None], Expr]
@@ -26,7 +26,7 @@ Mover = Callable[[Zone, Zone, Expr | None, Expr, Expr | None], Expr]
 
 def listening(cx: Context, source: Zone, target: Zone) -> Sequence[Ability]:
     """The abilities for a move between these zones. Cards listen for their own deck, unless they name another."""
-    if "move" not in cx.model.abilities or not is_move(cx.model, "move"):
+    if MOVE not in cx.model.abilities:
         return ()
     ends = {"from": source.variable, "to": target.variable}
 
@@ -45,7 +45,7 @@ def listening(cx: Context, source: Zone, target: Zone) -> Sequence[Ability]:
         narrow = replace(ability, attribute=replace(ability.attribute, values=values))
         return cx.once((listening, ability, *values), lambda: narrow) if values else None
 
-    return cx.once((listening, *ends.values()), lambda: list(filter(None, map(narrowed, cx.model.abilities["move"]))))
+    return cx.once((listening, *ends.values()), lambda: list(filter(None, map(narrowed, cx.model.abilities[MOVE]))))
 
 
 def move(
@@ -86,12 +86,13 @@ def move(
         left, arrived = (end.value for end in ends)
         assert isinstance(left, Zone) and isinstance(arrived, Zone)
         entry: Expr = Const(-1)
-        stays = any(own.holder is arrived.variable and not own.is_hidden for own in listeners.sources)
-        for own in listeners.sources:
-            if own.holder is left.variable and not own.is_hidden and not stays:
-                entry = cx.keep(
-                    select(listeners.hears(own, value.expr), listeners.entry(own, left.instance, value.expr), -1)
-                )
+        visible = [own for own in listeners.sources if not own.is_hidden]
+        # A card that listens where it arrives hears of the move there.
+        staying = {member for own in visible if own.holder is arrived.variable for member in own.members}
+        for own in visible:
+            if own.holder is left.variable and (leaving := set(own.members) - staying):
+                hears = listeners.hears(own.only(leaving) if staying else own, value.expr)
+                entry = cx.keep(select(hears, listeners.entry(own, left.instance, value.expr), -1))
         return [Operand(value, node, Secrecy(cx.reading)), *ends], entry
 
     event = events.Event(

@@ -19,7 +19,7 @@ from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, Expr, within
 from rulekit.ir.types import bounds
 from rulekit.language import syntax, walk
-from rulekit.model.data import Attribute
+from rulekit.model.data import MOVE, Attribute
 
 _EXCLUDED = {"up_to": ("card", "count"), "at": ("card", "up_to"), "until": ("card", "count", "up_to", "at")}
 
@@ -142,9 +142,9 @@ def move(cx: Context, args: Arguments) -> Value:
     )
 
 
-@built_in("draw", "from to count= up_to= at= until=", acts=True)
+@built_in("draw", "from to count= up_to= at= until= card= under=", acts=True)
 def draw(cx: Context, args: Arguments) -> Value:
-    """Takes `count` cards from the top, or as many as there are `up_to` a number. Gives the last."""
+    """The same as `move`, but a third value with no name is the `count`. Gives the last card."""
     return move(cx, args)
 
 
@@ -209,7 +209,7 @@ def _resolve(cx: Context, args: Arguments, card: Expr, source: Zone, after: Zone
         # An `end turn` in the effect takes hold only when the card is put away.
         cx.deferred_exits.add(cx.code[-1])
     held = zones.copies(cx, source, card)
-    with cx.when((held >= before) & (held > 0) if "move" in cx.model.abilities else held >= before):
+    with cx.when((held >= before) & (held > 0) if MOVE in cx.model.abilities else held >= before):
         moves.move(cx, source, after, card, FALSE, args.span)
     if effect and cx.survey.ends_turns:
         cx.branch(cx.leaving[0], [ir.Return(FALSE)])

@@ -24,6 +24,7 @@ from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, Storage, binary, select, within
 from rulekit.ir.program import DEPTH
 from rulekit.ir.types import Kind, bounds
+from rulekit.model.data import MOVE
 
 
 class Taken(NamedTuple):
@@ -273,7 +274,7 @@ def transfer(cx: Context, source: Zone, taken: Taken, target: Zone, under: Expr)
 def _detach(cx: Context, source: Zone, host: Expr, heard: bool) -> None:
     """What was attached to a card that left its zone is discarded. Moves that abilities hear of are the caller's."""
     own = copies.in_hand(cx, source)
-    if own and (not heard or "move" in cx.model.abilities):
+    if own and (not heard or MOVE in cx.model.abilities):
         for attached in own.zones_on(host):
             discards = zones.of_game(cx, layout(cx).decks[attached.kind].discards)
             if bool(moving.listening(cx, attached, discards)) == heard:

@@ -21,9 +21,9 @@ from rulekit.ir.types import Kind, bounds, domain
 from rulekit.language import syntax
 from rulekit.language.habits import list_hint
 from rulekit.model import resolve_type, symbols
-from rulekit.model.abilities import is_move
+from rulekit.model.abilities import trigger_of
 from rulekit.model.amounts import Amounts
-from rulekit.model.data import Attribute, Code, Constant
+from rulekit.model.data import MOVE, Attribute, Code, Constant
 from rulekit.model.values import blank
 
 
@@ -67,8 +67,7 @@ def of_member(cx: Context, owner: Operand, node: syntax.Attribute) -> Value:
 
 def _arguments(cx: Context, attribute: Attribute, node: syntax.Attribute) -> list[Operand]:
     """Members may name the parameters as they like, so arguments go by their order."""
-    codes = (code for code in attribute.values.values() if isinstance(code, Code))
-    longest = cx.once((attribute, "parameters"), lambda: max((code.parameters for code in codes), key=len, default=()))
+    longest = cx.once((attribute, "parameters"), lambda: attribute.parameters)
     if len(node.arguments) != len(longest) or (node.call and node.call.named):
         shown = f"{attribute.name}({', '.join(one.name.text for one in longest)})" if longest else attribute.name
         message = f"`{attribute.name}` takes {len(longest) or 'no'} value{'s' * (len(longest) != 1)}, in order"
@@ -212,7 +211,7 @@ def _run(
     timing, _, event = attribute.name.rpartition(" ")
     for place, parameter in enumerate(code.parameters[: len(arguments)]):
         name, argument = parameter.name.text, arguments[place]
-        if is_move(cx.model, event) and timing:
+        if timing and trigger_of(cx.model, timing, event) == MOVE:
             # Its types only say which moves it hears of.
             argument = arguments[("from", "to").index(name) + 1 if place else 0]
         elif parameter.type and not isinstance(argument.value, Zone):

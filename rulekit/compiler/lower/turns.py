@@ -13,11 +13,11 @@ from rulekit.ir import statements as ir
 from rulekit.ir import walk
 from rulekit.ir.expressions import FALSE, TRUE, Expr, Local, table, within
 from rulekit.ir.program import TURNS
-from rulekit.model.data import Code
+from rulekit.model.data import SETUP, TURN, Code, Trigger
 
 
-def _perform(cx: Context, code: Code, name: str) -> None:
-    """Runs code for what it does."""
+def _perform(cx: Context, code: Code, name: str, trigger: Trigger | None) -> None:
+    """Runs code for what it does, with the abilities that listen for it."""
 
     def perform() -> None:
         with cx.reporter.recovering():
@@ -25,10 +25,10 @@ def _perform(cx: Context, code: Code, name: str) -> None:
             if not isinstance(calls.run(cx, calls.Source(code, name, code, phase=name), [], code.span), Void):
                 raise Problem.at(code.span, "E305", f"`{name}` cannot yield values", "Move this into a function.")
 
-    if name in ("turn", "flow"):
-        perform()
+    if trigger:
+        hooks.phase(cx, trigger, code.span, perform)
     else:
-        hooks.phase(cx, name, code.span, perform)
+        perform()
 
 
 def main(cx: Context) -> ir.Function:
@@ -36,13 +36,13 @@ def main(cx: Context) -> ir.Function:
     routine = Routine(ir.Function([], model.span), "the game", "setup")
     with cx.writing(routine, TRUE):
         if setup := cx.options.given or model.setup:
-            _perform(cx, setup, "setup")
+            _perform(cx, setup, "setup", SETUP)
         else:
-            hooks.phase(cx, "setup", model.span, lambda: None)
+            hooks.phase(cx, SETUP, model.span, lambda: None)
         routine.part = "flow"
         cx.store(endings.phase_slot(cx), 0, 2)
         if model.flow:
-            _perform(cx, model.flow, "flow")
+            _perform(cx, model.flow, "flow", None)
             endings.end_game(cx, None)
         else:
             _round_the_table(cx)
@@ -78,8 +78,8 @@ def _turn(cx: Context, me: Local) -> None:
     cx.store(cx.steps, 0, 0)
     cx.store(state.current.values, 0, me)
     cx.emit(cx.site("turn", model.span), me)
-    if "turn" in model.abilities:
-        _until_turn_ends(cx, me, lambda: hooks.phase(cx, "turn", model.span, lambda: _until_turn_ends(cx, cx.scope.me)))
+    if TURN in model.abilities:
+        _until_turn_ends(cx, me, lambda: hooks.phase(cx, TURN, model.span, lambda: _until_turn_ends(cx, cx.scope.me)))
     else:
         _until_turn_ends(cx, me)
     if model.flow:
@@ -116,7 +116,7 @@ def _phases(cx: Context) -> None:
             continue
         with cx.when(condition):
             cx.store(endings.phase_slot(cx), 0, number + 3)
-            _perform(cx, phase.do, phase.name)
+            _perform(cx, phase.do, phase.name, Trigger("phase", phase.name))
         if walk.leaves(cx.code):
             break
 
@@ -124,10 +124,6 @@ def _phases(cx: Context) -> None:
 def _reset_turn_variables(cx: Context) -> None:
     for variable, slots in layout(cx).slots.items():
         if variable.owner != "turn":
-            continue
-        if slots.shape in ("hand", "pile"):
-            hint = "Put it under `game`, and empty it with `move_all` in the last phase."
-            cx.reporter.report(variable.span, "E305", "a zone cannot be reset each turn: its cards would be lost", hint)
             continue
         for array in (slots.values, slots.sizes) if slots.shape == "list" else (slots.values,):
             with cx.count(0, array.size) as index:

@@ -19,7 +19,7 @@ from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.model import resolve_type, symbols
 from rulekit.model.amounts import kind_of_amounts
-from rulekit.model.data import Attribute, Code, Deck, Function, Member, Model, Param, Variable
+from rulekit.model.data import MOVE, Attribute, Code, Deck, Function, Member, Model, Param, Trigger, Variable
 
 # Past these, a call has no known type. The lowering refuses calls that are nested deeper.
 _DEEPEST_CALL, _MOST_INSTANCES = 160, 256
@@ -113,17 +113,17 @@ class Inference:
             given[parameter.name.text] = declared or passed
         result = self.result(function.code, given)
         result = result if isinstance(result, ListOf | ZoneOf) else self.declared(signature.result) or result
-        self.listen(signature.name.text, tuple(given.values()), result)
+        self.listen(Trigger("function", signature.name.text), tuple(given.values()), result)
         return result
 
-    def listen(self, event: str, arguments: tuple[Type, ...], result: Type) -> None:
+    def listen(self, trigger: Trigger, arguments: tuple[Type, ...], result: Type) -> None:
         """Reads the abilities for an event. A modifier's last argument is `value`."""
-        for ability in self.model.abilities.get(event, ()):
+        for ability in self.model.abilities.get(trigger, ()):
             self.attribute(ability.attribute, ability.kind, (*arguments, *[result] * (ability.timing == "modify")))
 
     def listen_for_moves(self, deck: Deck) -> None:
         zone = ZoneOf(deck.pile)
-        self.listen("move", (types.of_scalar(self.model, deck.kind), zone, zone), None)
+        self.listen(MOVE, (types.of_scalar(self.model, deck.kind), zone, zone), None)
 
     def attribute(self, attribute: Attribute, kind: Kind, arguments: tuple[Type, ...] = ()) -> Type:
         def given(code: Code) -> dict[str, Type]:
@@ -345,8 +345,7 @@ class _Reader:
         if not isinstance(own, Attribute):
             return self._symbol(own)
         result = self._inference.attribute(own, kind, tuple(arguments))
-        if text not in model.functions:
-            self._inference.listen(text, (types.of_scalar(model, kind), *arguments), result)
+        self._inference.listen(Trigger("attribute", text), (types.of_scalar(model, kind), *arguments), result)
         return result
 
     def _index(self, node: syntax.Index) -> Type:

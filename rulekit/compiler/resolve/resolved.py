@@ -13,9 +13,8 @@ from rulekit.diagnostics import Problem, Reporter, Span
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
 from rulekit.language.outline import Outline, outline
-from rulekit.model.abilities import is_move
 from rulekit.model.constants import Evaluator
-from rulekit.model.data import Attribute, Code, Constant, Function, Member, Model, Param, Variable
+from rulekit.model.data import MOVE, Attribute, Code, Constant, Function, Member, Model, Param, Variable
 from rulekit.model.limits import TooLarge
 from rulekit.model.names import Names
 from rulekit.model.symbols import Fixed, meaning
@@ -180,7 +179,7 @@ class Resolved:
                 self.instance(piece.code, {"self": types.of_scalar(model, kinds[piece.owner])})
             elif not piece.owner and piece.code not in self._scored:
                 self.instance(piece.code, {})
-        for deck in model.decks.values() if "move" in model.abilities and is_move(model, "move") else ():
+        for deck in model.decks.values() if MOVE in model.abilities else ():
             inference.settle(partial(inference.listen_for_moves, deck))
         for code, verb in self._scored.items():
             self.instance(code, inference.verbs.get(verb, {}))
@@ -238,10 +237,10 @@ class Resolved:
                 graph.setdefault(piece.owner, []).append(piece)
             named = (symbol for _, symbol in self.references(piece))
             graph[piece] = [symbol for symbol in named if isinstance(symbol, Function | Attribute | Code)]
-        for event, abilities in self.model.abilities.items():
-            events: list[Symbol | None] = [self.model.functions.get(event)]
-            events += [own.get(event) for own in self.model.attributes.values()]
-            for symbol in filter(None, events):
+        for (sort, name), abilities in self.model.abilities.items():
+            events: list[Symbol] = [self.model.functions[name]] if sort == "function" else []
+            events += [own[name] for own in self.model.attributes.values() if sort == "attribute" and name in own]
+            for symbol in events:
                 graph.setdefault(symbol, []).extend(ability.attribute for ability in abilities)
         return graph
 

@@ -407,3 +407,66 @@ flow: |
   me.life = price()
   aim(none)  # error: E301 "only `none` here"
   cancel  # error: E201 "unknown name `cancel`"
+---
+# An ability can change any parameter, however many there are.
+abilities:
+  before f(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17): a17 += 1
+functions:
+  f(a0, a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16, a17): a0 + a17
+flow: |
+  expect f(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1) == 3
+---
+# A modifier gets the parameters of its attribute.
+kinds:
+  Shop: {mill: {price(n): 2 * n}}
+abilities:
+  modify price(shop, n): value - 1 if shop == mill and n > 2 else value
+flow: |
+  expect [mill.price(2), mill.price(3)] == [4, 5]
+---
+# An attribute named `move` is not the move of a card.
+decks:
+  army: {cards: {scout: {count: 3, move: 2}}}
+abilities:
+  modify move(unit): value + 1
+  after move(card): moves += 1
+state:
+  game: {moves: int, row: {hand: army}}
+flow: |
+  let unit = draw(army, row)
+  expect unit.move == 3 and moves == 1
+---
+# A phase can have any name, and hides what is built in.
+abilities:
+  after flow: heard += [1]
+  after turn: heard += [2]
+  after setup: heard += [3]
+state:
+  game: {heard: {list: int, max: 9}}
+turn:
+  phases: {turn: pass, setup: pass, flow: pass}
+flow: |
+  take_turn(p1)
+  expect heard == [2, 3, 1]
+---
+# A card hears of its leaving once, whichever cards listen where it goes.
+decks:
+  army:
+    active: [board, grave if self.haunts else board]
+    cards:
+      ghost: {haunts: true, after move(card): heard += 10 if card == self else 0}
+      guard: {after move(card): heard += 1 if card == self else 0}
+state:
+  game: {heard: int, board: {hand: army, start: [ghost, guard]}, grave: {hand: army}}
+flow: |
+  move(board, grave, guard)
+  move(board, grave, ghost)
+  expect heard == 11
+---
+# A move names its card first, and each end once.
+decks:
+  loot: {cards: {coin: 3}}
+abilities:
+  after move(from loot): pass  # error: E416 "the card comes before"
+  before move(card, to loot, to discards): pass  # error: E416 "stands twice"
+flow: discard(loot)

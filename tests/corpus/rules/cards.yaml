@@ -235,3 +235,13 @@ metrics:
     for: {c: pack}  # error: E403 "the pile `pack`"
     value: 1
 flow: discard(pack)
+---
+# `draw` takes all that `move` does.
+decks:
+  deck: {shuffled: false, cards: [a, b, c]}
+state:
+  game: {row: {pile: deck}}
+flow: |
+  draw(deck, row)
+  draw(deck, row, card=c, under=true)
+  expect row == [a, c]
