@@ -1,6 +1,7 @@
 - id: rulekit-validate
   name: rulekit validate
-  description: Check the rules files among the changed YAML and JSON files.
+  description: Check the games whose rules, bases, parts or sheets have changed.
   entry: python -P -m rulekit.adapters.hook
   language: python
-  types_or: [yaml, json]
+  files: (?i)\.(ya?ml|json|csv|tsv|xlsx)$
+  require_serial: true

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -113,11 +114,43 @@ BROKEN = "rulekit: 1\nturn: win(mee)\n"
 def test_the_hook_knows_rules_however_they_are_saved(name, content, tmp_path, monkeypatch):
     from rulekit.adapters import hook
 
-    assert "json" in yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["types_or"]
+    assert re.search(yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["files"], name)
+    monkeypatch.chdir(tmp_path)
     (tmp_path / name).write_bytes(content)
     (tmp_path / "package.json").write_text('{"dependencies": {"rulekit": "1"}}')
     monkeypatch.setattr(subprocess, "call", lambda words: words[5:])
     assert hook.main([str(tmp_path / name), str(tmp_path / "package.json")]) == [str(tmp_path / name)]
+
+
+@pytest.mark.parametrize(
+    ("changed", "checked"),
+    [
+        ("data/Cards.XLSX", ["game.yaml", "variant.yaml"]),
+        ("data/part.yaml", ["game.yaml", "variant.yaml"]),
+        ("variant.yaml", ["variant.yaml"]),
+        ("notes.csv", 0),
+    ],
+)
+def test_the_hook_checks_the_games_that_are_built_on_a_changed_file(changed, checked, tmp_path, monkeypatch):
+    from rulekit.adapters import hook
+
+    files = {
+        "data/Cards.XLSX": "",
+        "data/part.yaml": "rulekit: 1\ndecks: {units: {cards: Cards.XLSX#Units}}\n",
+        "game.yaml": "rulekit: 1\ninclude: [data/part.yaml]\n",
+        "variant.yaml": "rulekit: 1\nextends: game.yaml\n",
+        "other.yaml": "rulekit: 1\nextends: old_game.yaml\n",
+        "notes.csv": "",
+    }
+    monkeypatch.chdir(tmp_path)
+    Path("data").mkdir()
+    for name, text in files.items():
+        Path(name).write_text(text)
+    for words in (["init", "-q"], ["add", "."]):
+        subprocess.run(["git", *words], check=True)
+    monkeypatch.setattr(subprocess, "call", lambda words: words[5:])
+    assert re.search(yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]["files"], changed)
+    assert hook.main([changed]) == checked
 
 
 @pytest.mark.parametrize(
