@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from typing import get_args
 
 from rulekit.checks import Checked
 from rulekit.diagnostics import Source, Span
@@ -11,10 +12,11 @@ from rulekit.language import KEYWORDS
 from rulekit.lsp.context import Context
 from rulekit.lsp.cursor import Cursor, shape_at
 from rulekit.lsp.symbols import Symbol, Symbols, node_at
+from rulekit.model.data import Visibility
 
 _PHRASES = ("pass", "end turn", "end game", "as each of", "choose secretly", "yield from")
 # The words that some keys take, beside any expression.
-_WORDS = {"visible": ("all", "owner", "nobody"), "type": ("bool", "int"), "list": ("bool", "int")}
+_WORDS = {"visible": get_args(Visibility), "type": ("bool", "int"), "list": ("bool", "int")}
 
 
 def completions(symbols: Symbols, source: Source, cursor: Cursor) -> list[Symbol]:

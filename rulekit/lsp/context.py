@@ -55,6 +55,10 @@ class Context:
         if section == "functions" and (function := model.functions.get(name)) and function.signature:
             for parameter in function.signature.parameters:
                 yield Given(parameter.name.text, parameter.name.span), resolved.declared(parameter.type)
+        elif code := _attribute_code(model, self.cursor):
+            piece = resolved.piece(code)
+            typed = next(iter(resolved.instances.get(piece, ())), None)
+            yield from ((one, typed.arguments.get(name) if typed else None) for name, one in piece.given.items())
         elif section in ("kinds", "dice", "boards", "decks", "state"):
             kind = model.die if section == "dice" else model.kinds.get(name)
             if section == "boards":
@@ -86,6 +90,14 @@ class Context:
             return [symbol for symbol in self.members() if symbol.name == word]
         tables = [symbols.functions] if called else [self.locals, symbols.values]
         return [table[word] for table in tables if word in table][:1]
+
+
+def _attribute_code(model: Model, cursor: Cursor) -> Code | None:
+    """The ability, or the attribute with parameters, that the cursor stands in."""
+    name = cursor.path[-1] if cursor.path else ""
+    values = (value for own in model.attributes.values() if name in own for value in own[name].values.values())
+    codes = [code for code in values if isinstance(code, Code) and (code.parameters or " " in name)]
+    return next((code for code in codes if cursor.scope <= code.span.start <= cursor.start), None)
 
 
 def _parsed(text: str, cursor: Cursor) -> tuple[syntax.Block, int] | None:

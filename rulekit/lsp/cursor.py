@@ -7,8 +7,10 @@ from unicodedata import normalize
 from rulekit.document.schema import Shape, game_shape
 from rulekit.language.words import name_length
 
-# A key, which under `functions` has parameters and perhaps a result.
-_KEY = re.compile(r"""(?:- +)?["']?([^\s#:,(){}\[\]"']+)((?: *\([^#:]*\)[^#:]*)?)["']? *:(?: +|$)""")
+# A key. That of a function or an ability has parameters, and perhaps a result.
+_KEY = re.compile(
+    r"""(?:- +)?["']?((?:before |after |modify )?[^\s#:,(){}\[\]"']+)((?: *\([^#:]*\)[^#:]*)?)["']? *:(?: +|$)"""
+)
 _BLOCK = re.compile(r"[|>][-+0-9]* *(#.*)?$")
 _FLOW = re.compile(r'"[^"]*"?|\w+(?: *:(?=\s))?|\S')
 _COMMENT = re.compile(r"(?:^|\s)#.*")

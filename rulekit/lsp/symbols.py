@@ -92,8 +92,9 @@ def _add_kinds(symbols: Symbols, model: Model) -> None:
         symbols.values[name] = _member(model, members[0])
     for kind, attributes in model.attributes.items():
         for name, attribute in attributes.items():
-            what = f"an attribute of each `{kind.name}`"
-            symbols.of_member[kind.name][name] = Symbol(name, "attribute", what, "", attribute.span)
+            if " " not in name:  # an ability follows no dot
+                what = f"an attribute of each `{kind.name}`"
+                symbols.of_member[kind.name][name] = Symbol(name, "attribute", what, "", attribute.span)
 
 
 def _member(model: Model, member: Member) -> Symbol:
@@ -103,7 +104,8 @@ def _member(model: Model, member: Member) -> Symbol:
 
 def _add_state(symbols: Symbols, model: Model) -> None:
     symbols.of_member["Player"]["out"] = Symbol("out", "variable", "whether the player is out; it can be set")
-    for variable in model.variables:
+    # No rule can name the supply of tokens.
+    for variable in (variable for variable in model.variables if " " not in variable.name):
         prefix, _, name = variable.name.rpartition(".")
         symbol = Symbol(name, "variable", "".join(_described(variable)), variable.doc, variable.span)
         if isinstance(variable.owner, types.Kind):
