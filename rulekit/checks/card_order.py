@@ -1,38 +1,14 @@
 """Rules about cards that read one way and play another: shared state, and orders that are not what they seem."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from rulekit.checks.card_calls import TAKING, CardCall, acting_calls, zones_of
+from rulekit.checks.face_down import face_down_lists
 from rulekit.compiler.resolve import Piece, Resolved, Signature
-from rulekit.compiler.resolve.types import ZoneOf
 from rulekit.diagnostics import Diagnostic
 from rulekit.ir.types import Kind
 from rulekit.language import syntax, walk
 from rulekit.model.data import Member, Variable
-
-_TAKING = ("move", "draw", "discard", "play")
-
-
-@dataclass(frozen=True, eq=False)
-class CardCall:
-    """A call of a built-in that acts, with its arguments by name. Further ones are `...`."""
-
-    piece: Piece
-    node: syntax.Call
-    name: str
-    arguments: dict[str, syntax.Expression]
-
-
-def acting_calls(piece: Piece) -> Iterator[CardCall]:
-    for node in piece.outline.calls:
-        if isinstance(symbol := piece.symbols.get(node.function), Signature) and (symbol.acts or symbol.name == "top"):
-            names = [parameter.rstrip("=") for parameter in symbol.parameters]
-            arguments = dict(zip(names, node.arguments, strict=False)) | {name.text: one for name, one in node.named}
-            yield CardCall(piece, node, symbol.name, arguments)
-
-
-def zones_of(resolved: Resolved, piece: Piece, node: syntax.Node | None) -> list[Variable]:
-    return [type.variable for type in resolved.types_of(piece, node) if isinstance(type, ZoneOf)] if node else []
 
 
 def card_order(resolved: Resolved) -> Iterator[Diagnostic]:
@@ -45,10 +21,10 @@ def card_order(resolved: Resolved) -> Iterator[Diagnostic]:
         return zones_of(resolved, call.piece, call.arguments.get(parameter))
 
     shuffles = [(call, pile) for call in calls if call.name == "shuffle" for pile in zones(call, "pile")]
-    shuffled = {pile for pile in model.variables if (pile.shuffled and any(pile.start)) or pile.refill}
+    shuffled = {pile for pile in model.variables if pile.is_declared_shuffled}
     shuffled.update(pile for _, pile in shuffles)
     drawn = {pile for call in calls if call.name == "top" for pile in zones(call, "pile")}
-    taking = (call for call in calls if call.name in _TAKING and "card" not in call.arguments)
+    taking = (call for call in calls if call.name in TAKING and "card" not in call.arguments)
     drawn.update(pile for call in taking for pile in zones(call, "from"))
     for call in calls:
         if call.name == "move_all" and any(zone.shape == "hand" for zone in zones(call, "from")):
@@ -58,6 +34,7 @@ def card_order(resolved: Resolved) -> Iterator[Diagnostic]:
     for piece in resolved.pieces:
         yield from _digging(resolved, piece, shuffled)
         yield from _shared_state(resolved, piece)
+    yield from face_down_lists(resolved, calls, shuffled)
 
 
 def _may_follow(later: CardCall, call: CardCall, resolved: Resolved) -> bool:
@@ -88,7 +65,9 @@ def _digging(resolved: Resolved, piece: Piece, shuffled: set[Variable]) -> Itera
                 continue
         for pile in shuffled.intersection(zones_of(resolved, piece, clause.source)):
             message = f"this meets the shuffled cards of `{pile.name}` as the deck lists them, not as they lie"
-            hint = "To dig through a pile, take its cards one by one: `draw` them in a `while` until one fits."
+            hint = (
+                "To dig through a pile, take its cards one by one until one fits, as in `discard(PILE, until=CARDS)`."
+            )
             yield Diagnostic("W816", message, hint, clause.source.span)
 
 

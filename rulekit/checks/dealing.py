@@ -112,7 +112,7 @@ class _Dealer:
         if function and function.signature and depth < _MOST_CALLS:
             names = [parameter.name.text for parameter in function.signature.parameters]
             passed: _Locals = dict.fromkeys(names, _Unclear)
-            for parameter, value in _arguments(call, names).items():
+            for parameter, value in call.by_name(names).items():
                 if parameter not in self._resolved.outline(function.code).assigned:
                     with suppress(_Unclear):
                         passed[parameter] = self._value(value, scope)
@@ -120,9 +120,7 @@ class _Dealer:
             self.block(function.code.body, passed, depth + 1)
             self._piece = outer
         elif name in ("draw", "move") and not function:
-            self._deal(
-                call, _arguments(call, [parameter.rstrip("=") for parameter in BUILT_INS[name].parameters]), scope
-            )
+            self._deal(call, call.by_name(BUILT_INS[name].names), scope)
         elif function or name != "shuffle" or len(inner) > 1:
             raise _Unclear
 
@@ -164,7 +162,3 @@ class _Dealer:
         if not isinstance(value, tuple):
             raise _Unclear
         return list(value)
-
-
-def _arguments(call: syntax.Call, names: list[str]) -> dict[str, syntax.Expression]:
-    return dict(zip(names, call.arguments, strict=False)) | {label.text: value for label, value in call.named}

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from unicodedata import normalize
 
 from rulekit.checks.evidence import Evidence
+from rulekit.compiler.resolve.graphs import reachable
 from rulekit.document import Document, Mapping, Node, Scalar
 from rulekit.language import syntax
 from rulekit.language.outline import outline, target_name
@@ -55,10 +56,4 @@ class Dependence:
                     self._rests_on[parameter.name.text] |= given | outline(parameter.type or ()).names
 
     def closure(self, names: Iterable[str]) -> set[str]:
-        found = set(names)
-        waiting = list(found)
-        while waiting:
-            fresh = self._rests_on[waiting.pop()] - found
-            found |= fresh
-            waiting += fresh
-        return found
+        return set(reachable(names, lambda name: self._rests_on[name]))

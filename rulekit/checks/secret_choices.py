@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from rulekit.checks.card_order import CardCall, acting_calls
+from rulekit.checks.card_calls import TAKING, CardCall, acting_calls
 from rulekit.compiler.resolve import Piece, Resolved
 from rulekit.diagnostics import Diagnostic, Span
 from rulekit.language import syntax, walk
 from rulekit.language.outline import outline
 from rulekit.model.data import Variable
 
-_MOVING = ("move", "draw", "discard", "play", "move_all")
+_MOVING = (*TAKING, "move_all")
 
 
 def visible_picks(resolved: Resolved) -> Iterator[Diagnostic]:

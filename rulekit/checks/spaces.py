@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from rulekit.checks.evidence import Evidence
+from rulekit.compiler.resolve.graphs import reachable
 from rulekit.diagnostics import Diagnostic, Span, listing
 from rulekit.language import syntax, walk
 from rulekit.language.outline import outline
@@ -111,14 +112,7 @@ def _spaces_in(value: Constant, model: Model) -> Iterator[int]:
 
 
 def _flood(starts: Iterable[int], onward: dict[int, list[int]]) -> set[int]:
-    """A plain search: importing networkx would take longer than all the checks of a usual game."""
-    found = set(starts)
-    waiting = list(found)
-    while waiting:
-        fresh = set(onward.get(waiting.pop(), ())) - found
-        found |= fresh
-        waiting += fresh
-    return found
+    return set(reachable(starts, lambda space: onward.get(space, ())))
 
 
 def _largest_piece(board: Board, linked: dict[int, list[int]]) -> set[int]:

@@ -21,7 +21,7 @@ _RANGE = re.compile(r"\s*(\w+)\s*\.\.\s*(\w+)\s*")
 
 
 class Replacement(Mapping):
-    """Members that take the place of the base's, and do not add to them."""
+    """Members or amounts that take the place of the base's, and do not add to them."""
 
 
 def merge(base: Mapping | None, layer: Mapping, reporter: Reporter) -> Mapping:

@@ -58,6 +58,8 @@ def _defines(path: tuple[str, ...], entry: Entry) -> bool:
     value: Node | None = entry.value
     if path[0] in _OPEN:
         return True
+    if path == ("end", "score"):  # its categories are the definitions, whatever they are called
+        return False
     if isinstance(value, Mapping):
         value = next(filter(None, map(value.get, _DEFINING)), None)
     codes = value.items if isinstance(value, Sequence) else [value]

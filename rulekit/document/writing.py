@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 import yaml
 
 from rulekit.document.nodes import Document, Entry, Mapping, Node, Scalar, Sequence
-from rulekit.document.replaced import with_replaced_code
+from rulekit.document.replaced import calls_base, with_replaced_code
 from rulekit.document.schema import Shape, game_shape
 from rulekit.document.shapes import MEMBER_LISTS
 from rulekit.document.shorthand import BARE
@@ -71,7 +71,7 @@ def _changes(old: Mapping, new: Mapping, shape: Shape, indent: str) -> Iterator[
 
 def _same(old: Node, new: Node) -> bool:
     if isinstance(old, Scalar) and isinstance(new, Scalar):
-        return old is new or (old.text.strip() == new.text.strip() and "base(" not in new.text)
+        return old is new or (old.text.strip() == new.text.strip() and not calls_base(new.text))
     if isinstance(old, Sequence) and isinstance(new, Sequence):
         return len(old.items) == len(new.items) and all(map(_same, old.items, new.items))
     if isinstance(old, Mapping) and isinstance(new, Mapping):

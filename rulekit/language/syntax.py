@@ -54,6 +54,10 @@ class Call(Node):
     arguments: tuple["Expression", ...]
     named: tuple[tuple[Name, "Expression"], ...]
 
+    def by_name(self, parameters: list[str]) -> dict[str, "Expression"]:
+        """The argument for each parameter that has one."""
+        return dict(zip(parameters, self.arguments, strict=False)) | {name.text: value for name, value in self.named}
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Unary(Node):

@@ -156,8 +156,9 @@ def _activate(reader: Reader, deck: Deck, node: Node | None) -> None:
 
 def _of_deck(model: Model, deck: Deck, node: syntax.Expression, span: Span) -> list[Variable]:
     zones = [zone for zone in zones_named(model, node) if zone.type is deck.kind]
-    if not zones or any(zone.visible == "nobody" for zone in zones):
-        why = "is seen by nobody" if zones else f"holds no cards of `{deck.name}`"
+    if not zones or any(zone.visible in ("nobody", "others") for zone in zones):
+        unseen = "is seen by nobody" if any(zone.visible == "nobody" for zone in zones) else "is hidden from its owner"
+        why = unseen if zones else f"holds no cards of `{deck.name}`"
         hint = "Abilities work in a zone of their own deck that everyone sees, or that its owner does."
         raise Problem.at(span, "E416", f"`{node.span.text}` {why}", hint)
     return zones

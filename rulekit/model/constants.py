@@ -188,8 +188,9 @@ class Evaluator:
         first = self.value(node.operands[0], scope)
         if isinstance(first, Amounts):
             raise _in_play_only(node.span)
-        if isinstance(first, tuple | range) and node.operators[0].text in "+-" and not scope.folding:
-            return self._joined(first, node, scope)
+        is_list = isinstance(first, tuple | range) or kind_of(first) is self.model.board
+        if is_list and node.operators[0].text in "+-" and not scope.folding:
+            return self._joined(self.as_items(first, node.operands[0].span, scope), node, scope)
         result = as_number(first, node.operands[0].span)
         for sign, operand in zip(node.operators, node.operands[1:], strict=True):
             number = self.number(operand, scope)

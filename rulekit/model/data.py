@@ -169,6 +169,11 @@ class Variable:
     doc: str = ""
     viewers: tuple[int, ...] = ()  # as in `Slots`
 
+    @property
+    def is_declared_shuffled(self) -> bool:
+        """Whether this pile can hold shuffled cards even if no rule calls `shuffle`."""
+        return (self.shuffled and any(self.start)) or self.refill is not None
+
 
 @dataclass(eq=False)
 class Copies:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import prod
-from typing import Literal, cast
+from typing import Literal, cast, get_args
 
 from rulekit.diagnostics import Problem
 from rulekit.document.nodes import Mapping, Node, Scalar, Sequence
@@ -152,7 +152,7 @@ class State:
     def _visibility(self, node: Node | None, owner: Owner) -> Visibility:
         if node is None:
             return "all"
-        words = self._reader.keywords(node, ("all", "owner", "others", "team", "nobody"))
+        words = self._reader.keywords(node, get_args(Visibility))
         for text, branch in words:
             if text not in ("all", "nobody") and owner is not self._model.player:
                 hint = "Move the variable under `Player`, or write `all` or `nobody`."

@@ -195,3 +195,38 @@ def test_setup_is_not_counted_where_an_ability_may_give_cards_back():
         turn: win(me)
     """
     assert found_in(rules_text(text)) == []
+
+
+def test_a_strategy_can_name_the_arguments_of_a_reaction_and_of_the_parts_of_a_pick():
+    text = """
+        decks: {d: {active: Player.hand, cards: {a: {count: 2, worth: 1, before gain: cancel}}}}
+        state: {Player: {gold: int, hand: {hand: d, visible: owner, start: [a]}}}
+        functions:
+          gain(n): me.gold += n
+        turn: |
+          choose swap(numbers in subsets(1..52, 5))
+          gain(sum(numbers))
+        end: {when: turn_count > 3, rank: me.gold}
+        strategies:
+          keen: {react: card.worth, swap_numbers: numbers}
+    """
+    assert found_in(rules_text(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("warns", "lines"),
+    [
+        (True, "draw(row, me.hand); me.gold += count(c == ruby for c in §row)"),
+        (True, "shuffle(row, me.hand); if ruby in §row: me.gold += 1"),
+        (True, "shuffle(row, d.discards, d); me.gold += len(distinct(§row))"),
+        (True, 'draw(row, me.hand); say "{§row}"'),
+        (False, "draw(row, me.hand); me.gold += len(row); show(row)"),
+        (False, "discard(row); shuffle(row, d.discards); me.gold += count(c == ruby for c in row)"),
+        (False, "choose take(c in row); move(row, me.hand, c)"),
+    ],
+)
+def test_a_list_of_face_down_cards(warns, lines):
+    text = GAME % (QUIET | {"turn": lines.replace("; ", "\n  ")})
+    text = rules_text(text.replace("d: {wear: int}", "game: {row: {pile: d, start: [ruby, coal]}}"))
+    found = [(one.code, one._span.start) for one in found_in(text.replace("§", ""))]
+    assert found == ([("W820", text.index("§"))] if warns else [])

@@ -19,6 +19,11 @@ setup: me.gold = 5
 HEAD = "rulekit: 1\ninclude: [market.yaml]\n"
 
 
+def test_a_game_adds_a_category_of_any_name_to_the_score_of_its_part():
+    game = data(HEAD + "end: {score: {hand: 1}}", market=MARKET + "end: {score: {gold: me.gold}}")
+    assert list(game["end"]["score"]) == ["gold", "hand"]
+
+
 def test_a_game_adds_to_its_part():
     text = (
         HEAD

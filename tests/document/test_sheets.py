@@ -253,6 +253,32 @@ def test_amounts_and_code_with_arguments_play(command, tmp_path):
     assert (done.err, done.json["metrics"]["held"]["mean"]) == ("", 1104)
 
 
+def test_the_amounts_in_a_cell_replace_those_of_the_base():
+    texts = {
+        "base.yaml": "rulekit: 1\nkinds: {Good: [wood, stone]}\ndecks: {units: {cards: {imp: {cost: {wood: 2}}}}}\n"
+        "turn: say '{imp.cost}'",
+        "g.yaml": "rulekit: 1\nextends: base.yaml\ndecks: {units: {cards: [sheet.csv]}}",
+        "sheet.csv": "Name,Cost\nimp,3 stone\n",
+    }
+    document = read_document("g.yaml", Reporter(), files=Files.of(texts))
+    assert plain(document.root)["decks"]["units"]["cards"] == {"imp": {"cost": {"stone": "3"}}}
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "keys", "codes"),
+    [
+        ("After move", "me.gold += 1", ["after move"], []),
+        ("After Death", "me.gold += 1", [], ["W840"]),
+        ("After playtest", "too strong (maybe)", [], []),
+    ],
+)
+def test_a_heading_that_looks_like_an_ability(heading, cell, keys, codes):
+    texts = {"g.yaml": "rulekit: 1\ndecks: {units: {cards: sheet.csv}}", "sheet.csv": f"Name,{heading}\nimp,{cell}\n"}
+    document = read_document("g.yaml", Reporter(), files=Files.of(texts))
+    assert list(document.root.get("decks").get("units").get("cards").get("imp").entries) == keys
+    assert [found.code for found in document.warnings] == codes
+
+
 def test_abilities_play_from_their_columns(command, tmp_path):
     rows = [["Name", "Attack", "Modify Attack(Creature)", "before hurt(amount)", "After turn"]]
     rows += [

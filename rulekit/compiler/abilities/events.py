@@ -3,6 +3,7 @@
 Each becomes one function: the `before` abilities, then the event itself, its modifiers, and the `after` abilities.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,13 +13,14 @@ from rulekit.compiler.lower import assignments, attributes, calls, results, sequ
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.lower.values import Binding, Items, Num, Value, Void
+from rulekit.compiler.resolve.graphs import reachable
 from rulekit.compiler.resolve.types import Type
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import walk
 from rulekit.ir.expressions import FALSE, Const, Expr
 from rulekit.language import syntax
-from rulekit.language.outline import outline
+from rulekit.language.outline import outline, target_name
 from rulekit.model.data import Ability, Code, Trigger
 
 _VALUE = "the value"
@@ -232,10 +234,18 @@ def _sets(cx: Context, code: object) -> bool:
     given = [node.value for node in whole.nodes if isinstance(node, syntax.Return) and node.value]
     if len(code.body) == 1 and isinstance(code.body[0], syntax.Evaluate):
         given.append(code.body[0].value)
+    # The locals that each name flows into.
+    feeds: dict[str, list[str]] = defaultdict(list)
+    for step in (node for node in whole.nodes if isinstance(node, syntax.Let | syntax.Assign)):
+        if target := step.name if isinstance(step, syntax.Let) else target_name(step):
+            for name in outline(step.value).names:
+                feeds[name].append(target.text)
+    starts = ["value", *(["base"] if code.base and not _sets(cx, code.base) else [])]
+    resting = set(reachable(starts, lambda name: feeds[name]))
     while given:
         node = given.pop()
         if isinstance(node, syntax.Conditional):
             given += [node.then, node.otherwise]
-        elif not {"value", *whole.declared} & outline(node).names:
+        elif not resting & outline(node).names:
             return True
     return False

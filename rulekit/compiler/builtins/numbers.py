@@ -83,8 +83,7 @@ def _extreme(cx: Context, args: Arguments, op: str) -> Value:
     if args.rest:
         result = args.number("items")
         for other in args.rest:
-            result = binary(op, result, convert.typed(cx, other.value, INT, other.span).expr)
-            result = result if result.depth < 12 else cx.keep(result)
+            result = cx.shallow(binary(op, result, convert.typed(cx, other.value, INT, other.span).expr))
         return Num(result, INT)
     empty = INT_MAX + 1 if op == "min" else INT_MIN - 1
     best, ends = cx.variable(empty, INT_MIN - 1, INT_MAX + 1), [0, 0]

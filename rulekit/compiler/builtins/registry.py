@@ -88,7 +88,7 @@ def built_in(
 
 
 def call(cx: Context, function: BuiltIn, node: syntax.Call) -> Value:
-    names = [name.rstrip("=") for name in function.parameters if name != "..."]
+    names = function.names
     required = sum(name in names for name in function.parameters)
     placed = function.parameters.index("...") if "..." in function.parameters else len(node.arguments)
     extra = [f"#{place}" for place in range(len(node.arguments) - placed)]

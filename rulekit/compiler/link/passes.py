@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from rulekit.compiler.lower.context import MOST_CALLS, Context
-from rulekit.compiler.resolve.graphs import strong_components
+from rulekit.compiler.resolve.graphs import reachable, strong_components
 from rulekit.diagnostics import Span, listing
 from rulekit.ir import simplify, walk
 from rulekit.ir import statements as ir
@@ -47,13 +47,7 @@ def spread(
                 found.append(function)
             elif isinstance(statement, ir.Call) and through(statement):
                 callers.setdefault(statement.function, []).append(function)
-    result: set[ir.Function] = set()
-    while found:
-        function = found.pop()
-        if function not in result:
-            result.add(function)
-            found += callers.get(function, [])
-    return result
+    return set(reachable(found, lambda function: callers.get(function, ())))
 
 
 def unwind_turns(cx: Context, functions: list[ir.Function]) -> None:

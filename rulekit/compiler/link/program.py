@@ -3,6 +3,7 @@
 from rulekit.compiler.link import changes, frames, passes, steps
 from rulekit.compiler.lower.context import MOST_CALLS, MOST_SLOTS, MOST_STATEMENTS, Context, TooLarge
 from rulekit.compiler.lower.layout import layout
+from rulekit.compiler.resolve.graphs import reachable
 from rulekit.compiler.secrets import hidden_branches
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
@@ -69,11 +70,8 @@ def link(cx: Context, main: ir.Function, found: dict[str, ir.Function]) -> Progr
 
 def _played(roots: list[ir.Function]) -> list[ir.Function]:
     """The functions that run on a machine which watches nothing."""
-    found = dict.fromkeys(roots)
-    waiting = list(roots)
-    while waiting:
-        body = walk.rewrite(waiting.pop().body, lambda found: [] if isinstance(found, ir.Instrumentation) else [found])
-        fresh = [callee for callee in walk.called(body) if callee not in found]
-        found.update(dict.fromkeys(fresh))
-        waiting += fresh
-    return list(found)
+
+    def unwatched(statement: ir.Statement) -> ir.Block:
+        return [] if isinstance(statement, ir.Instrumentation) else [statement]
+
+    return reachable(roots, lambda function: walk.called(walk.rewrite(function.body, unwatched)))

@@ -1,5 +1,6 @@
 """Amounts: a number for each member of a kind, such as a cost or a stock. They are a list with an `axis`."""
 
+from rulekit.compiler.cards import copies
 from rulekit.compiler.lower import convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand, lower_all
@@ -24,6 +25,15 @@ def _fresh(cx: Context, axis: Kind, low: int, high: int) -> Items:
     return Items(cx.scratch(count + 1, min(low, 0), max(high, 0)), FALSE, Const(count), INT, low, high, axis=axis)
 
 
+def _place(cx: Context, axis: Kind, member: Value, span: Span) -> Expr:
+    """Where a member has its entry. The copies of a card share one."""
+    return copies.face(cx, axis, convert.present(cx, convert.typed(cx, member, axis, span), span)) - 1
+
+
+def nothing(cx: Context, axis: Kind) -> Items:
+    return _fresh(cx, axis, 0, 0)
+
+
 def written(cx: Context, node: syntax.Amounts) -> Items:
     axis = kind_of_amounts(cx.model, node.names)
     numbers = [convert.typed(cx, found.value, INT, found.span).expr for found in lower_all(cx, node.values)]
@@ -44,7 +54,7 @@ def over(cx: Context, axis: Kind, value: Value, span: Span) -> Items:
     result = _fresh(cx, axis, 0, members.capacity)
 
     def count(item: Item) -> None:
-        cx.increase(result.array, convert.present(cx, convert.typed(cx, item.value, axis, span), span) - 1, 1)
+        cx.increase(result.array, _place(cx, axis, item.value, span), 1)
 
     sequences.each(cx, members, span, Visit(count))
     return result
@@ -54,7 +64,7 @@ def entry(cx: Context, items: Items, index: Operand) -> Value:
     """An index of a list: for amounts, the place of a member."""
     if not items.axis:
         return index.value
-    return Num(convert.present(cx, convert.typed(cx, index.value, items.axis, index.span), index.span) - 1, INT)
+    return Num(_place(cx, items.axis, index.value, index.span), INT)
 
 
 def combine(cx: Context, operator: str, left: Operand, right: Operand, span: Span) -> Items:

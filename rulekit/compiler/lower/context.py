@@ -198,6 +198,10 @@ class Context(Builder, ABC):
         self.secrecies[local] = self.reading
         return local
 
+    def shallow(self, value: Expr) -> Expr:
+        """For a value that grows in a loop of the compiler's, so that no expression gets too deep to walk."""
+        return value if value.depth < 12 else self.keep(value)
+
     def site(self, kind: str, span: Span, text: str = "", *types: Scalar | Listed | Slots) -> int:
         self.sites.append(Site(kind, span, text, types))
         return len(self.sites) - 1

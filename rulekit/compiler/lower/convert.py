@@ -75,6 +75,8 @@ def typed(cx: Context, value: Value, type: Scalar, span: Span) -> Num:
     """A value of the given type, whose range is not checked."""
     if isinstance(type, Bool) and isinstance(value, Items | Stream | Zone):
         raise mismatch(span, name_of(type), value, "To ask whether it holds anything, write `len(...) > 0`.")
+    if type is cx.model.board and isinstance(value, Items | Stream):
+        raise mismatch(span, "a board", value, "To have a list on both sides, write `BOARD.spaces` for the board.")
     found = scalar(value, span, type)
     if found.type is None and isinstance(type, Kind):
         return settle(cx, found, type)
@@ -86,6 +88,8 @@ def typed(cx: Context, value: Value, type: Scalar, span: Span) -> Num:
             hint = f"Compare it with something, as in `x {'> 0' if found.type is INT else '!= none'}`."
         elif isinstance(found.type, Bool) and isinstance(type, Int):
             hint = "Write `1 if ... else 0` to turn it into a number."
+        elif {type, found.type} == {cx.model.board, cx.model.space}:
+            hint = "A board is all its spaces. Name one, as in `BOARD.first`, or make a list of the space: `[SPACE]`."
         raise mismatch(span, name_of(type), found, hint)
     return found
 

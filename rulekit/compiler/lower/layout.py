@@ -26,7 +26,7 @@ class Layout:
         self.decks: dict[Kind, Deck] = {deck.kind: deck for deck in model.decks.values()}
         self.slots: dict[Variable, Slots] = {}
         # Piles that can hold cards which chance has yet to place.
-        self.lazy = {pile for pile in model.variables if (pile.shuffled and any(pile.start)) or pile.refill}
+        self.lazy = {pile for pile in model.variables if pile.is_declared_shuffled}
         for variable in model.variables:
             self._add(variable)
         self.out = self._supply(model.out, "out" in written)

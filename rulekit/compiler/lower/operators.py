@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rulekit.compiler.cards import copies, zones
+from rulekit.compiler.cards import copies, sight, zones
 from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand, lower_all, saved
@@ -31,7 +31,7 @@ def checked(cx: Context, value: Expr, span: Span) -> Expr:
     """A result that must fit 32 bits."""
     text = f"the result {{}} is outside the range of numbers, {INT_MIN:,} to {INT_MAX:,}"
     value = cx.fit(value, INT_MIN, INT_MAX, span, "E602", text, "Keep the numbers smaller.")
-    return value if value.depth < 12 else cx.keep(value)
+    return cx.shallow(value)
 
 
 def arithmetic(cx: Context, node: syntax.Arithmetic) -> Value:
@@ -51,8 +51,8 @@ def arithmetic(cx: Context, node: syntax.Arithmetic) -> Value:
 def combine(cx: Context, operator: str, left: Operand, right: Operand, span: Span) -> Value:
     if amounts.axis_of(left.value) or amounts.axis_of(right.value):
         return amounts.combine(cx, operator, left, right, span)
-    if isinstance(left.value, Items | Stream | Zone) and operator in "+-":
-        if not isinstance(right.value, Items | Stream | Zone):
+    if sequences.has_items(cx, left.value) and operator in "+-":
+        if not sequences.has_items(cx, right.value):
             raise convert.mismatch(right.span, "a list", right.value, "Put a single item in brackets: `[x]`.")
         return (_join if operator == "+" else without)(cx, left, right)
     a, b = (convert.typed(cx, side.value, INT, side.span).expr for side in (left, right))
@@ -110,7 +110,7 @@ def comparison(cx: Context, node: syntax.Comparison) -> Value:
             result = result & amounts.compare(cx, operator, left, right)
         else:
             result = result & _compare(cx, operator.text, left, right)
-        result = result if result.depth < 12 else cx.keep(result)
+        result = cx.shallow(result)
     return Num(result, BOOL)
 
 
@@ -121,7 +121,7 @@ def _compare(cx: Context, operator: str, left: Operand, right: Operand) -> Expr:
     if operator in ("==", "!="):
         if (lies_there := copies.is_zone(cx, left.value, right.value, right.span)) is not None:
             equal = lies_there
-        elif isinstance(left.value, Items | Stream | Zone):
+        elif isinstance(left.value, Items | Stream | Zone) or _are_lists(cx, left.value, right.value):
             a_list, b_list = (sequences.listed(cx, side.value, side.span) for side in (left, right))
             equal = _equal_lists(cx, a_list, b_list, [left.span, right.span])
         else:
@@ -130,6 +130,11 @@ def _compare(cx: Context, operator: str, left: Operand, right: Operand) -> Expr:
         return equal if operator == "==" else ~equal
     x, y = (sequences.rank(side.value, side.span) for side in (left, right))
     return {"<": x < y, "<=": x <= y, ">": x > y, ">=": x >= y}[operator]
+
+
+def _are_lists(cx: Context, one: Value, other: Value) -> bool:
+    """Beside a list, a board or a zone stands for its items."""
+    return isinstance(one, Items | Stream) or (sequences.has_items(cx, one) and isinstance(other, Items | Stream))
 
 
 def _equal_lists(cx: Context, a: Items, b: Items, spans: list[Span]) -> Expr:
@@ -192,8 +197,7 @@ def logic(cx: Context, node: syntax.Logic) -> Value:
             result = value if isinstance(value, Const) and value.value != is_and else flag
         else:
             cx.code += code
-            result = result & value if is_and else result | value
-            result = result if result.depth < 12 else cx.keep(result)
+            result = cx.shallow(result & value if is_and else result | value)
     return Num(result, BOOL)
 
 
@@ -213,8 +217,7 @@ def conditional(cx: Context, node: syntax.Conditional) -> Value:
     if isinstance(then, Void) and isinstance(other, Void):
         cx.branch(condition, then_code, other_code)
         return then
-    is_board = isinstance(then, Num) and then.type is cx.model.board
-    if isinstance(then, Items | Stream) or ((is_board or isinstance(then, Zone)) and isinstance(other, Items | Stream)):
+    if _are_lists(cx, then, other):
         if amounts.axis_of(then) is not amounts.axis_of(other):
             raise convert.mismatch(spans[1], describe(then), other)
         result = sequences.NewList(cx)
@@ -226,8 +229,7 @@ def conditional(cx: Context, node: syntax.Conditional) -> Value:
         return replace(result.done(), axis=amounts.axis_of(then))
     if isinstance(then, Zone) and isinstance(other, Zone) and then.slots is other.slots:
         instance = _either(cx, condition, then_code, then.instance, other_code, other.instance)
-        each = max(then.slots.sizes.size // cx.model.player_count, 1)
-        return Zone(then.variable, then.slots, instance, then.owner and instance // each + 1)
+        return sight.instance_of(cx, then, instance)
     if not isinstance(then, Num | Ambiguous):
         hint = "Use an `if` statement, with one line for each case."
         raise Problem.at(node.span, "E301", "`a if c else b` picks between values, lists, or copies of one zone", hint)

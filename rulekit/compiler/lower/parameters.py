@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from rulekit.compiler.cards import sight
 from rulekit.compiler.lower import convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand
@@ -107,10 +108,8 @@ def bind(cx: Context, name: syntax.Name, shape: Shape, example: Value) -> None:
         if shape.form == "me":
             value = Num(me, cx.model.player)
         elif isinstance(example, Zone):
-            count = example.slots.sizes.size
-            instance = parameter(0, count - 1)
-            owner = me if shape.distinct else example.owner and instance // max(count // cx.model.player_count, 1) + 1
-            value = replace(example, instance=instance, owner=owner)
+            zone = sight.instance_of(cx, example, parameter(0, example.slots.sizes.size - 1))
+            value = replace(zone, owner=me) if shape.distinct else zone
         elif isinstance(example, Items):
             box = cx.array(Storage.BESIDE, max(shape.capacity, 1), min(shape.low, 0), max(shape.high, 0))
             routine.inboxes.append(box)

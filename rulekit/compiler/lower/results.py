@@ -5,7 +5,7 @@ A list travels through an array beside the position, which the caller copies at 
 
 from dataclasses import replace
 
-from rulekit.compiler.lower import convert, sequences
+from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import MOST_SLOTS, Collector, Context, Routine
 from rulekit.compiler.lower.values import INT, Ambiguous, Item, Items, Num, Stream, Value, Visit, Void, describe
 from rulekit.compiler.resolve.types import scalar
@@ -51,6 +51,8 @@ def give(cx: Context, value: Value, span: Span, secrecy: Secrecy) -> None:
         cx.add(ir.Return(result))
     elif isinstance(value, Items | Stream):
         items = sequences.listed(cx, value, span)
+        if earlier and earlier.axis and not items.capacity:
+            items = amounts.nothing(cx, earlier.axis)
         if earlier and earlier.type and items.type and earlier.type is not items.type:
             raise Problem.at(span, "E301", "this list holds other things than the one before", "Give them one type.")
         if earlier and earlier.axis is not items.axis:
@@ -74,8 +76,11 @@ def _list_needs_itself(routine: Routine, span: Span) -> Problem:
 
 
 def give_empty(cx: Context) -> None:
-    """Returns 0, false, `none` or an empty list, whichever the function gives."""
+    """Returns 0, false, `none`, an empty list or amounts of nothing, whichever the function gives."""
     result = cx.routine.result
+    if isinstance(result, Items) and result.axis:
+        give(cx, amounts.nothing(cx, result.axis), cx.span, Secrecy())
+        return
     if isinstance(result, Num):
         cx.routine.result = Num(Local(min(result.expr.low, 0), max(result.expr.high, 0)), result.type)
     cx.add(ir.Return(FALSE))

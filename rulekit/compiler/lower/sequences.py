@@ -40,6 +40,11 @@ def note_contents(cx: Context, zone: Zone) -> None:
         cx.note(zone.owner if zone.slots.visible in ("owner", "team") else NOBODY, zone.slots)
 
 
+def has_items(cx: Context, value: Value) -> bool:
+    """Whether a value serves as a list."""
+    return isinstance(value, Items | Stream | Zone) or (isinstance(value, Num) and value.type is cx.model.board)
+
+
 def each(cx: Context, source: Value, span: Span, visit: Visit, keyed: bool = False) -> None:
     """Writes a loop over a value's items. Only with `keyed` may a comprehension have a `by`."""
     match source:
@@ -209,8 +214,7 @@ def guarded(cx: Context, guard: Expr, lower: Callable[[], Expr]) -> Expr:
         condition = lower()
     if not code or isinstance(guard, Const):
         cx.branch(guard, code)
-        both = guard & condition
-        return both if both.depth < 12 else cx.keep(both)
+        return cx.shallow(guard & condition)
     result = cx.variable(guard, 0, 1)
     cx.branch(result, [*code, ir.Assign(result, condition)])
     return FALSE if condition.high == 0 else result

@@ -7,7 +7,7 @@ from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import Operand
 from rulekit.compiler.lower.values import Binding, Items, Num
 from rulekit.compiler.secrets.secrecy import Secrecy
-from rulekit.diagnostics import Problem, Span, did_you_mean
+from rulekit.diagnostics import Problem, Span, did_you_mean, listing
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, Array, Expr, Storage
 from rulekit.language import syntax
@@ -79,6 +79,10 @@ def write(cx: Context, strategy: str, me: Expr, action: Expr) -> None:
 def _score(cx: Context, strategy: str, name: str, span: Span, code: Code, action: Expr) -> None:
     verb, me = cx.verbs.get(name), cx.scope.me
     if not verb:
+        if f"{name}_done" in cx.verbs.keys() - cx.survey.verbs.keys():
+            parts = [one for one in cx.verbs if one.startswith(f"{name}_") and one not in cx.survey.verbs]
+            message = f"`{name}` has so many picks that it is chosen part by part, so this score would never count"
+            raise Problem.at(span, "E305", message, f"Score its parts: {listing(parts)}.")
         if name in cx.survey.verbs or cx.survey.broken:
             return
         hint = did_you_mean(name, [*cx.survey.verbs, *cx.verbs], "A strategy lists the verbs that `choose` offers.")

@@ -1,4 +1,4 @@
-"""Cycles in a call graph. Importing networkx for this would take longer than compiling a game."""
+"""Searches in a graph, such as that of calls. Importing networkx for these would take longer than compiling a game."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -6,6 +6,17 @@ from typing import TypeVar
 from rulekit.ir.headroom import headroom
 
 T = TypeVar("T")
+
+
+def reachable(starts: Iterable[T], onward: Callable[[T], Iterable[T]]) -> list[T]:
+    """The starts and all that they lead to, each once."""
+    found = dict.fromkeys(starts)
+    waiting = list(found)
+    while waiting:
+        fresh = dict.fromkeys(one for one in onward(waiting.pop()) if one not in found)
+        found |= fresh
+        waiting += fresh
+    return list(found)
 
 
 @headroom

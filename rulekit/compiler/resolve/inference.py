@@ -279,7 +279,7 @@ class _Reader:
                 operands = self._each(*node.operands)
                 if amounts := [found for found in operands if isinstance(found, AmountsOf)]:
                     return amounts[0]
-                if any(isinstance(found, ListOf | ZoneOf) for found in operands):
+                if any(isinstance(found, ListOf | ZoneOf) or found is model.board for found in operands):
                     return types.list_of(join(*(types.item_of(model, found) for found in operands)))
                 return INT if any(operands) or node.operators[0].text not in "+-" else None
             case syntax.Comparison() | syntax.Logic():
@@ -287,6 +287,8 @@ class _Reader:
                 return BOOL
             case syntax.Conditional():
                 holds, (then, otherwise) = self._condition(node.condition), self._each(node.then, node.otherwise)
+                if holds is None and (isinstance(then, ListOf) or isinstance(otherwise, ListOf)):
+                    then, otherwise = (ListOf(model.space) if one is model.board else one for one in (then, otherwise))
                 return join(then, otherwise) if holds is None else then if holds else otherwise
             case syntax.Range():
                 self._each(node.low, node.high)
@@ -373,5 +375,5 @@ class _Reader:
                 own = {name: self._symbol(given) for name, given in self._piece.given.items()}
                 return self._inference.result(symbol, own | by_name(list(own)))
             case Signature():
-                return symbol.gives(self._model, by_name([name.rstrip("=") for name in symbol.parameters]))
+                return symbol.gives(self._model, by_name(symbol.names))
         return None

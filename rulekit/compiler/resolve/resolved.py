@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 from rulekit.compiler.resolve import types
-from rulekit.compiler.resolve.graphs import strong_components
+from rulekit.compiler.resolve.graphs import reachable, strong_components
 from rulekit.compiler.resolve.inference import Inference, Instance
 from rulekit.compiler.resolve.survey import Survey
 from rulekit.compiler.resolve.tree import BUILT_IN_VALUES, Given, Piece, Signature, Symbol, all_code
@@ -69,14 +69,12 @@ class Resolved:
         if code in self._replaced:
             return self._given(self._replaced[code])
         if owner:
-            names = [parameter.name for parameter in owner.signature.parameters] if owner.signature else []
-        else:
-            options = self.survey.verbs.get(self._scored.get(code, ""), ())
-            names = [clause.name for option in options[::-1] for clause in option.arguments]
-            return {name.text: Given(name.text, name.span) for name in names} | {
-                name: Given(name, None) for name in self.locals_scored_by(code)
-            }
-        return {name.text: Given(name.text, name.span) for name in names}
+            parameters = owner.signature.parameters if owner.signature else ()
+            return {one.name.text: Given(one.name.text, one.name.span) for one in parameters}
+        if code not in self._scored:
+            return {}
+        places = self.survey.arguments(self._scored[code]) | dict.fromkeys(self.locals_scored_by(code))
+        return {name: Given(name, span) for name, span in places.items()}
 
     def locals_scored_by(self, code: Code) -> list[str]:
         """The names in a score that mean nothing else, and are locals of a rule that offers its verb."""
@@ -246,12 +244,7 @@ class Resolved:
 
     def reach(self, *starts: Piece | Symbol) -> list[Piece]:
         """Some code, and all that it may run."""
-        found = dict.fromkeys(starts)
-        waiting = list(found)
-        while waiting:
-            fresh = [callee for callee in self._call_graph.get(waiting.pop(), ()) if callee not in found]
-            found.update(dict.fromkeys(fresh))
-            waiting += fresh
+        found = reachable(starts, lambda caller: self._call_graph.get(caller, ()))
         return [piece for piece in found if isinstance(piece, Piece)]
 
     @cached_property

@@ -33,3 +33,15 @@ class Survey:
                         self.ends_turns = True
                     case syntax.Broken():
                         self.broken = True
+
+    def arguments(self, verb: str) -> dict[str, Span | None]:
+        """The names that a verb's arguments have anywhere, each at its first place.
+
+        The compiler adds verbs of its own: `react` for a card in a hidden zone, and one for each part of a large pick.
+        """
+        if verb in self.verbs:
+            return {one.name.text: one.name.span for option in self.verbs[verb][::-1] for one in option.arguments}
+        for whole in (whole for whole in self.verbs if verb.startswith(f"{whole}_")):
+            if span := self.arguments(whole).get(part := verb.removeprefix(f"{whole}_")):
+                return {part: span}
+        return {"card": None} if verb.partition("_")[0] == "react" else {}

@@ -25,6 +25,11 @@ class Signature:
     gives: Callable[[Model, Mapping[str, Type]], Type]
 
     @property
+    def names(self) -> list[str]:
+        """The parameters as a call names them."""
+        return [name.rstrip("=") for name in self.parameters if name != "..."]
+
+    @property
     def signature(self) -> str:
         return f"{self.name}({', '.join(self.parameters)})"
 

@@ -187,6 +187,11 @@ def _members(sheet: _Sheet, shape: Shape, cells: Cells, uses: Uses, reporter: Re
         members[name] = Entry(Scalar(name, span), Mapping(body, span))
     whole = expand(check_shapes(Mapping(members, sheet.named.span), reporter, shape), shape, reporter)
     assert isinstance(whole, Mapping)
+    for member in (entry.value for entry in whole.entries.values() if isinstance(entry.value, Mapping)):
+        # A cell holds one value, so its amounts do not merge with those of a base.
+        for cell in member.entries.values():
+            if isinstance(cell.value, Mapping):
+                cell.value = Replacement(cell.value.entries, cell.value.span)
     # A row that could not be read may be what the rules miss.
     return whole.entries | ({"": lost} if reporter.failed else {})
 

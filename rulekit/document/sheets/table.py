@@ -23,6 +23,7 @@ _LIKE_A_COUNT = re.compile(
 )
 _TOTALS = ("total", "totals", "grand_total", "subtotal", "sum")
 _ABILITY = re.compile(rf"(before|after|modify)\s+({WORD})(.*)", re.I | re.S)
+_PLAINLY_CODE = re.compile(r"[-+]=|[a-z]\(|^value [-+*]|\bcancel$")
 _SIGNATURE = re.compile(r"([^()]+?) *(\(.*\))\s*(->.*)?", re.S)
 
 
@@ -99,10 +100,10 @@ class Table:
             return "count"
         if ability := _ABILITY.fullmatch(heading):
             when, what, rest = ability.groups()
-            if what.lower() in uses.keys or what.lower() in uses.attributes or "(" in rest or when.islower():
-                return (
-                    f"{when.lower()} {uses.words.get(what.lower(), what.lower())}{self._parameters(rest, column, uses)}"
-                )
+            event = what.lower()
+            is_known = event in uses.keys or event in uses.attributes or (event in ("move", "setup") and not rest)
+            if is_known or "(" in rest or when.islower():
+                return f"{when.lower()} {uses.words.get(event, event)}{self._parameters(rest, column, uses)}"
         if word in uses.attributes:
             return uses.attributes[word]
         if called := _SIGNATURE.fullmatch(heading):
@@ -190,6 +191,9 @@ class Table:
                 return True
         return row == self.body[-1] and self.text(row, self._counts).upper().startswith("=SUM(")
 
+    def _holds_code(self, column: int) -> bool:
+        return any(_PLAINLY_CODE.search(self.text(row, column)) for row in self.body)
+
     def doubts(self, columns: list[Column], uses: Uses) -> Iterator[tuple[Span, str, str]]:
         """Headings that the rules pass over, though they look meant for them."""
         keys = {column.key.text.lower() for column in columns}
@@ -204,5 +208,8 @@ class Table:
             )
             if counts and (_LIKE_A_COUNT.fullmatch(word) or slip_for(word, _COUNTS)):
                 yield place, f"{message}, so the deck has one of each card", "For copies, call the column `Count`."
+            elif _ABILITY.match(word.replace("_", " ", 1)) and self._holds_code(number):
+                hint = "An ability names a function, a phase or an attribute of the rules, as in `after die(card)`."
+                yield place, message, hint
             elif len(word) > 3 and (meant := slip_for(word, (one for one in missing if len(one) > 3))):
                 yield place, message, f"Did you mean `{uses.attributes[meant]}`?"

@@ -470,3 +470,31 @@ abilities:
   after move(from loot): pass  # error: E416 "the card comes before"
   before move(card, to loot, to discards): pass  # error: E416 "stands twice"
 flow: discard(loot)
+---
+# A modifier sets the value or adds to it, whatever locals it goes through.
+functions:
+  prize(n): n
+kinds:
+  Charm:
+    adding:
+      modify prize: |
+        let more = 1
+        more += value
+        return more
+    setting:
+      modify prize: |
+        let fixed = 10
+        return fixed
+flow: |
+  expect prize(1) == 11
+---
+# Nobody can be asked to react with cards that they do not see.
+decks:
+  spells:
+    active: Player.hand  # error: E416 "hidden from its owner"
+    cards: {ward: {before hurt: cancel}}
+state:
+  Player: {life: int, hand: {hand: spells, visible: others}}
+functions:
+  hurt: me.life -= 1
+flow: hurt()

@@ -86,3 +86,33 @@ kinds:
 state: {Player: {faction: {type: Faction, start: side}}}
 flow: |
   expect me.faction == tide and side.life == 5
+---
+# Amounts that are left out, written as `{}` or cancelled are 0, also beside amounts that are code.
+kinds:
+  Good: [wood, stone]
+  Building: {hut: {cost: {wood: price}}, tent: {}}
+  Tool: {axe: {cost: {stone: price}}, stick: {cost: {}}}
+abilities:
+  before income(n): |
+    if n == 2: cancel
+state:
+  game: {price: {type: 1..3, start: 2}}
+functions:
+  income(n): "{wood: n}"
+flow: |
+  expect [sum(b.cost) for b in Building] == [2, 0] and [b.cost[wood] for b in Building] == [2, 0]
+  expect [t.cost[stone] for t in Tool] == [2, 0]
+  for n in 1..2:
+    expect income(n)[wood] == 2 - n
+---
+# Copies of a card count as that card.
+decks:
+  army: {state: {damage: 0..3}, cards: {archer: 3, knight: 3}}
+state:
+  game:
+    board: {hand: army, start: [archer, knight, knight]}
+    seen: {type: 0..9, per: army}
+flow: |
+  seen += board
+  let worth = {archer: 4, knight: 5}
+  expect seen == {archer: 1, knight: 2} and [worth[card] for card in board] == [4, 5, 5]

@@ -130,3 +130,24 @@ flow: |
   for s in reachable(a1, through=[s for s in field where s.y == 1 and (s.wall or not a1.wall or true)]):
     s.wall = false
   expect not any(s.wall for s in field where s.y == 1)
+---
+# Beside a list, a board is the list of its spaces.
+boards:
+  field: {grid: [2, 1]}
+  road: {track: 2}
+state:
+  game: {dry: bool, all: {list: Space, max: 4, start: field + road}}
+flow: |
+  expect field + road == all and [road_2] + field - [a1] == [road_2, b1] and road - [road_1] == [road_2]
+  expect field == [a1, b1] and field != road
+  let best_space = none
+  for space in field if dry else [road_2]: best_space = space
+  expect best_space == road_2
+---
+# A board is not a space.
+boards:
+  field: {grid: [2, 1]}
+state:
+  game: {dry: bool, at: Space}
+flow: |
+  at = a1 if dry else field  # error: E301 "needs a member of `Space`"

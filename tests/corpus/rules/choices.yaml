@@ -175,3 +175,10 @@ flow: |
 strategies:
   peeking: {ask: hidden}  # error: E309 "cannot see"
   lost: {bid: extra}  # error: E201 "wherever `bid` is offered"
+---
+# A strategy cannot score a large pick as a whole.
+flow: |
+  choose swap(numbers in subsets(1..52, 5))
+strategies:
+  greedy:
+    swap: sum(numbers)  # error: E305 "part by part"
