@@ -16,8 +16,8 @@ from rulekit.document.scalars import part, pieces
 from rulekit.document.schema import Shape
 
 _HEADING = "where base() is:"
-_WRITTEN = re.compile(r"^where +base *\( *\) +is *: *(?:#.*)?\n((?:(?: .*)?(?:\n|\Z))*+)\Z", re.M)
-_CALL = re.compile(r"\bbase(?:\s|#.*)*+\(")
+_WRITTEN = re.compile(r"^where +base *\( *\) +is *: *(?:#.*)?\n((?>(?: .*)?(?:\n|\Z))*+)\Z", re.M)
+_CALL = re.compile(r"\bbase(?>\s|#.*)*+\(")
 # Code declares its verbs, its tallies and the built-in variables that it uses, even if it never runs.
 _DECLARES = re.compile(r"\b(?:choose|tally|turn_count|out|next_player|turn_order|end\s+turn)\b")
 # A chain is at most as long as the bases and the `--set` options that made it.

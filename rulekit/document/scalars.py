@@ -6,7 +6,7 @@ from rulekit.diagnostics import Source, Span
 from rulekit.document.nodes import Scalar, Style
 
 _STYLES: dict[str, Style] = {"'": "quoted", '"': "quoted", "|": "literal", ">": "folded"}
-_PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*+(?:\s++|#.*+)*+)*+")
+_PROPERTIES = re.compile(r"(?>[&!][^\s,\]}]*+(?>\s++|#.*+)*+)*+")
 _ESCAPE_LENGTHS = {"x": 4, "u": 6, "U": 10}
 _BLANK = " \t\n"
 

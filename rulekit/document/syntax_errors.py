@@ -132,7 +132,7 @@ def _dedented(text: str, opened: int, line: str) -> bool:
 
 def _end_of_value(text: str, start: int, line: str) -> int:
     """The end of a line, and of the deeper lines that continue it."""
-    deeper = re.compile(rf"(?:\n(?: *+\n)*+ {{{_indent(line) + 1}}}.*+)*+").match(text, start + len(line))
+    deeper = re.compile(rf"(?>\n(?> *+\n)*+ {{{_indent(line) + 1}}}.*+)*+").match(text, start + len(line))
     return deeper.end() if deeper else start + len(line)
 
 

@@ -19,7 +19,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udff
 _OTHER_BREAKS = re.compile("[\x85\u2028\u2029]")
 _TRAILING = re.compile(f"(?<![ \t{_ODD}]) *+[\t{_ODD}][ \t{_ODD}]*+$", re.M)
 _BEFORE_COMMENT = re.compile(f"^ *+[\t{_ODD}][ \t{_ODD}]*+(?=#)", re.M)
-_BLANKS_AFTER_HEADER = re.compile(r"(: +[|>][-+0-9]* *+(?:#[^\n]{0,200})?)((?:\n *+(?=\n))++)")
+_BLANKS_AFTER_HEADER = re.compile(r"(: +[|>][-+0-9]* *+(?:#[^\n]{0,200})?)((?>\n *+(?=\n))++)")
 _LAYOUT = re.compile(rf"^[ {_ODD}]*+(?:-[ {_ODD}]++)?(?:[\w$]++(?:\([^()\n]*+\))?:[ {_ODD}]++)?", re.M)
 _FENCE = re.compile(r"^(?:```|~~~).*", re.M)
 

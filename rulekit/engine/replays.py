@@ -184,7 +184,7 @@ def read_replay(path: str | os.PathLike[str]) -> Replay:
 def _shallow_json(content: bytes) -> Any:
     """A replay has few lists and maps. Deep nesting could overflow the stack of the JSON reader."""
     text = content.decode(json.detect_encoding(content))
-    bare = re.sub(r'"(?:[^"\\]++|\\.)*+"?', "", text)
+    bare = re.sub(r'"(?>[^"\\]++|\\.)*+"?', "", text)
     if bare.count("[") + bare.count("{") > 200:
         raise ValueError
     return json.loads(text)

@@ -48,9 +48,9 @@ _AMOUNTS = re.compile(r"\{\s*\w+\s*:")
 _ANY_SIGN = "|".join(map(re.escape, sorted([*SIGNS, *characters.FOREIGN_SIGNS], key=len, reverse=True)))
 _TOKEN = re.compile(
     r"(?P<space>[ \t]+)|(?P<newline>\n)|(?P<comment>#[^\n]*)"
-    r"|(?P<number>\.?[0-9]\w*+(?:[.:][0-9]\w*+)*+)"
+    r"|(?P<number>\.?[0-9]\w*+(?>[.:][0-9]\w*+)*+)"
     r"|(?P<word>[^\x00-\x40\x5b-\x5e\x60\x7b-\x7f][^\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]*)"
-    r"""|(?P<text>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+    r"""|(?P<text>"(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+')"""
     rf"|(?P<sign>{_ANY_SIGN})|(?P<other>.)"
 )
 

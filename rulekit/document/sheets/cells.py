@@ -34,7 +34,7 @@ _TRUTHS = {
     **dict.fromkeys(["true", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "verdadero", "vero", "waar"], "true"),
     **dict.fromkeys(["false", "no", "n", "falsch", "faux", "falso", "onwaar"], "false"),
 }
-_PHRASE = re.compile(r"[^\x00-/:-@\[-^`{-\xa0]+(?:(?:[ \xa0]+|[-'’]|'-|\s*&\s*)[^\x00-/:-@\[-^`{-\xa0]+)*+[+'’!.]?")
+_PHRASE = re.compile(r"[^\x00-/:-@\[-^`{-\xa0]+(?>(?:[ \xa0]+|[-'’]|'-|\s*&\s*)[^\x00-/:-@\[-^`{-\xa0]+)*+[+'’!.]?")
 _STATEMENT = re.compile(r"(?:end +(?:turn|game)|pass|me|self)$|(?:not|return|yield|tally|choose) |.* if .* else ")
 _LONGEST_PHRASE = 200
 _AMOUNT = re.compile(r"(?P<what>[^\W\d][\w ]*?) *: *(?P<many>-?[0-9]+)|(?P<many2>-?[0-9]+) +(?P<what2>[^\W\d][\w ]*)")

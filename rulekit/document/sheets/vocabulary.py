@@ -18,9 +18,9 @@ RESERVED = frozenset(
 )
 BUILT_IN_KINDS = ("Player", "Space", "Board", "Direction", "Die")
 WORD = r"[^\x00-/:-@\[-^`{-\xa0]+"
-_COMMENT_OR_TEXT = re.compile(r"""#.*|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?""")
+_COMMENT_OR_TEXT = re.compile(r"""#.*|"(?>[^"\\\n]|\\.)*+"?|'(?>[^'\\\n]|\\.)*+'?""")
 _ATTRIBUTE = re.compile(rf"(?<!\.)(?<!\bme)\. *({WORD})")
-_PATH = r"\w++(?:\([^()\n]{0,200}\)|\[[^][\n]{0,200}\]|\.\w++){1,20}+"
+_PATH = r"\w++(?>\([^()\n]{0,200}\)|\[[^][\n]{0,200}\]|\.\w++){1,20}+"
 _AS_LIST = re.compile(rf"\bin +({_PATH})(?! *(?:\.\.|[-+*/]))|\b(?:len|sum|any|all|min|max)\( *({_PATH}) *\)")
 _INDEXED = re.compile(rf"\.({WORD})\[")
 _CALLED = re.compile(rf"\.({WORD}) *\(")
