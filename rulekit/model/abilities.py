@@ -44,7 +44,7 @@ def trigger_of(model: Model, timing: str, name: str) -> Trigger:
 def _check_known(model: Model, timing: str, event: str, span: Span) -> None:
     if timing == "modify":
         what = "function or attribute"
-        known = sorted({name for own in model.attributes.values() for name in own if " " not in name})
+        known = sorted({name for own in model.attributes.values() for name in own if " " not in name} - {"effect"})
     else:
         what = "function or phase"
         known = [*(phase.name for phase in model.phases), TURN.name, SETUP.name, MOVE.name]
@@ -59,19 +59,22 @@ def _check_known(model: Model, timing: str, event: str, span: Span) -> None:
     raise Problem.at(span, "E416", f"the game has no {what} `{event}`", hint)
 
 
-def _parameter_count(model: Model, trigger: Trigger) -> int:
+def _parameters_of(model: Model, trigger: Trigger) -> list[str]:
+    """Their names, where all agree on them."""
     if trigger.sort == "function":
         if not (signature := model.functions[trigger.name].signature):
             raise Problem
-        return len(signature.parameters)
+        return [parameter.name.text for parameter in signature.parameters]
     if trigger.sort == "attribute":
         # The member comes first. Several kinds may have an attribute of this name, and a modifier is for them all.
-        return 1 + min(len(own[trigger.name].parameters) for own in model.attributes.values() if trigger.name in own)
-    return 3 if trigger == MOVE else 0
+        attributes = (own[trigger.name] for own in model.attributes.values() if trigger.name in own)
+        return [""] * (1 + min(len(attribute.parameters) for attribute in attributes))
+    return [""] * 3 if trigger == MOVE else []
 
 
 def _check_parameters(model: Model, timing: str, trigger: Trigger, attribute: Attribute) -> None:
-    most = _parameter_count(model, trigger)
+    declared = _parameters_of(model, trigger)
+    most = len(declared)
     for code in (code for code in attribute.values.values() if isinstance(code, Code)):
         if len(code.parameters) > most:
             message = f"`{trigger.name}` has {most or 'no'} parameter{'s' * (most != 1)}"
@@ -83,6 +86,9 @@ def _check_parameters(model: Model, timing: str, trigger: Trigger, attribute: At
                 raise Problem.at(name.span, "E416", message, "Give the parameter another name, or leave it out.")
             if any(name.text == earlier.name.text for earlier in code.parameters[:place]):
                 raise Problem.at(name.span, "E416", f"`{name.text}` stands twice here", "Name each parameter once.")
+            if name.text in declared and name.text != declared[place]:
+                message = f"by its place, this `{name.text}` is the `{declared[place]}` of the function"
+                raise Problem.at(name.span, "E416", message, f"Write `{timing} {trigger.name}({', '.join(declared)})`.")
             if trigger == MOVE:
                 _check_part_of_move(model, parameter, place)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import comb
 
 from rulekit.compiler.builtins.registry import Arguments, a_list, an_item, built_in
-from rulekit.compiler.cards import knowledge, zones
+from rulekit.compiler.cards import copies, knowledge, zones
 from rulekit.compiler.lower import amounts, convert, sequences
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import Item, Items, Num, Stream, Value, Visit, Zone
@@ -69,6 +69,8 @@ def sorted_(cx: Context, args: Arguments) -> Value:
     keys: list[sequences.NewList] = []
 
     def body(item: Item) -> None:
+        if not item.keys and isinstance(card := item.value, Num) and isinstance(card.type, Kind) and card.type.copies:
+            item = replace(item, keys=(copies.face(cx, card.type, card.expr),))
         outer, cx.code = cx.code, before
         keys.extend(sequences.NewList(cx, item.capacity) for _ in item.keys)
         cx.code, items.capacity = outer, item.capacity

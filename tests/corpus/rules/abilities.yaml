@@ -498,3 +498,15 @@ state:
 functions:
   hurt: me.life -= 1
 flow: hurt()
+---
+# An ability that would not do what it says.
+decks:
+  spells: {cards: {spark: {effect: me.gold += 1}}}
+abilities:
+  after steal(victim): victim.gold += 1  # error: E416 "is the `thief` of the function"
+  modify effect: 1  # error: E416 "no function or attribute `effect`"
+state:
+  Player: {gold: int}
+functions:
+  steal(thief, victim): thief.gold += victim.gold
+flow: steal(p1, p2)

@@ -154,3 +154,11 @@ decks:
     cards:
       soldier: {count: 2, owner: p1}  # error: E402 "built-in `owner`"
 turn: pass
+---
+# Sorted copies stand in the order of their cards.
+decks:
+  army: {state: {damage: 0..3}, cards: {archer: 2, king: 1}}
+state:
+  game: {board: {hand: army, start: [archer, king, archer]}}
+flow: |
+  expect sorted(board) == [archer, archer, king]
