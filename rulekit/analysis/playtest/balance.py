@@ -1,6 +1,7 @@
 """Findings on seats, groups and matchups."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 from rulekit.analysis.figures import Figure, bar_for
 from rulekit.analysis.playtest.effects import best_cards_of
 from rulekit.analysis.playtest.experiment import PAY
-from rulekit.analysis.playtest.judging import RISK, SMALL, Finding, Judge, names, percent
+from rulekit.analysis.playtest.judging import RISK, SMALL, Finding, Judge, Standing, names, percent
 from rulekit.analysis.playtest.sample import Sample
 from rulekit.analysis.playtest.study import Measure, on_games
+from rulekit.engine.phrases import series
 from rulekit.ir.types import Kind, spell
 
 Who = Callable[[Sample], NDArray[np.bool_]]
@@ -97,6 +99,12 @@ class _Contest:
         """How far from the rest anyone could be."""
         return max(abs(edge.value) + self.bar * edge.error for edge in self.edges.values())
 
+    @property
+    def is_disputed(self) -> bool:
+        """Whether the training seeds disagree so much that the first one named may have no edge at all."""
+        edge = self._judge.study.figure(_edge(self._judge, self._entrants[self.named[0]], self.sign))
+        return bool(edge and not edge.exceeds(0, 1))
+
     def detail(self, who: Callable[[str], str] = "`{}`".format) -> str:
         judge, first = self._judge, self.named[0]
         last = min(self.edges, key=lambda name: self.sign * self.edges[name].value)
@@ -121,13 +129,16 @@ def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     contest, cut_off = _Contest(judge, seats_of(judge)), float(judge.main.cut_off.mean())
     # How far the unfinished games could move a seat, had they all gone one way.
     open_ = cut_off * float(np.ptp(judge.main.results[judge.scale]) if judge.scale == PAY else 1 - 1 / judge.players)
-    if contest.named and contest.size(contest.named[0]) > open_:
+    if contest.named and contest.size(contest.named[0]) > open_ and contest.is_disputed:
+        yield _disputed(judge, contest.named[0])
+    elif contest.named and contest.size(contest.named[0]) > open_:
         which = f"Seat {names(contest.named)} is" if len(contest.named) == 1 else f"Seats {names(contest.named)} are"
         size = contest.size(contest.named[0])
         slightly = "slightly " * (size < 0.1 * judge.spread)
         headline = f"{which} {slightly}{'favoured' if contest.sign > 0 else 'at a disadvantage'}."
         step = "Give the weaker seats a head start, and let `rulekit tune --goal fair` find its size."
-        yield Finding("seats", headline, contest.detail(), 12 + judge.weight(size), step, **contest.check())  # type: ignore[arg-type]
+        found = Finding("seats", headline, contest.detail(), 12 + judge.weight(size), step, **contest.check())  # type: ignore[arg-type]
+        yield _unproven(found) if _is_fixed(judge) else found
     elif open_ > SMALL * judge.spread:
         detail = f"The {percent(cut_off)} of games that did not finish could overturn any verdict."
         yield Finding("seats", "Whether the seats are even cannot be told.", detail, 10, standing="unclear")
@@ -136,10 +147,35 @@ def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
             f"An edge of up to {_within(judge, contest.reach)} could have been missed in {judge.main.games:,} games."
         )
         yield Finding("seats", "No seat is shown to be favoured.", detail, 10, "Raise `--effort`.", "unclear")
+    elif _is_fixed(judge) and judge.study.best.kind != "random":
+        sound.append(f"These bots share the wins evenly, to within {_within(judge, contest.reach + open_)}.")
     elif tilted := _tilted_elsewhere(judge):
         yield tilted
     else:
         sound.append(f"The seats are even, to within {_within(judge, contest.reach + open_)}.")
+
+
+def _is_fixed(judge: Judge) -> bool:
+    """With no chance and no secrets, perfect play always ends alike, and bots only repeat their favourite lines."""
+    program = judge.study.rules.program
+    return bool(program.verbs) and not (program.outcomes or program.has_secrets)
+
+
+def _unproven(found: Finding) -> Finding:
+    detail = f"{found.detail} The game has no chance, so this is how these bots' few favourite lines end, and no proof."
+    step = "`rulekit solve --optimal` settles it for a small game. A swap rule or a head start can even the seats."
+    standing: Standing = "unclear" if found.standing == "unclear" else "depends_on_play"
+    return replace(found, detail=detail, step=step, standing=standing)
+
+
+def _disputed(judge: Judge, seat: str) -> Finding:
+    who = seats_of(judge)[seat]
+    result = on_games(lambda sample: sample.result(who(sample), judge.scale))
+    own, *others = (figure for play in (judge.study.best, *judge.study.peers) if (figure := result(play)))
+    levels = series([judge.level(figure.value) for figure in others])
+    detail = f"With one trained bot `{seat}` {judge.gets(own)}. With other training seeds it has {levels}."
+    step = "The bots settle on different habits, and so may people. See whether a higher `--effort` makes them agree."
+    return Finding("seats", "Which seat is favoured depends on the players.", detail, 19, step, "depends_on_play")
 
 
 def _tilted_elsewhere(judge: Judge) -> Finding | None:

@@ -85,6 +85,7 @@ def _draws(judge: Judge) -> Iterator[Finding]:
     share = judge.study.figure(on_games(drawn))
     if share and share.value >= 0.1:
         detail = f"{spelt(share)} of games end with a shared win or with no winner."
+        detail += " Copies of one bot tie more often than people do." * (share.value > 0.5 and judge.study.beats_random)
         step = "If one player should win, add a tie-breaker under `end.rank`."
         headline = f"{'Most' if share.value > 0.5 else 'Many'} games are drawn."
         yield Finding("draws", headline, detail, 8 + 25 * share.value, step, **judge.check(on_games(drawn)))
@@ -116,9 +117,14 @@ def team_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
 
 
 def lead_measure(judge: Judge) -> int | None:
-    """The score, if it usually has a leader early on, and else the forecast of the bots."""
+    """The score, if it usually has a leader early on, and else the forecast of the bots. Sides have no one leader."""
     course = judge.main.course
-    if judge.is_team or course["rounds"] < _FEWEST_ROUNDS * course["games"] or course["games"] < 50:
+    if (
+        judge.is_team
+        or judge.scale == WINS
+        or course["rounds"] < _FEWEST_ROUNDS * course["games"]
+        or course["games"] < 50
+    ):
         return None
     return next((lead for lead in (BY_SCORE, BY_FORECAST) if course["led"][lead][EARLY] >= 0.4 * course["games"]), None)
 
@@ -156,7 +162,7 @@ def lead_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         headline = "An early leader runs away with the game." if lead == BY_SCORE else "The winner is known early."
         step = "Let a lead feed itself less, give those behind a way back, or end the game sooner."
         yield Finding("lead", headline, detail, 60 * safety, step, **judge.check(on_games(beyond_luck), 3))
-    elif safety < _RUNAWAY:
+    elif (early.ends[1] - fair) / (1 - fair) < _RUNAWAY:
         sound.append(f"An early lead is not safe. {detail}")
 
 
@@ -169,7 +175,7 @@ def skill_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     if best is study.random or not lead or not guest:
         return
     own = guest.result(guest.everyone() if judge.is_team else guest.guests(), judge.scale)
-    if (-lead).exceeds(0, 2.6):
+    if study.beats_random:
         if judge.is_team:
             return
         usual = float(guest.results[judge.scale].mean())
@@ -183,7 +189,7 @@ def skill_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         detail = f"A random player {judge.gets(own)}. Either the choices matter little, or the bots have not found how "
         detail += "to play, and then no figure here says anything about good play."
         step = "Raise `--effort`, or write a strategy as a yardstick."
-        yield Finding("skill", "Nothing was found that beats random play.", detail, 35, step, "unclear")
+        yield Finding("skill", "Nothing was found that beats random play.", detail, 45, step, "unclear")
     if study.searcher:
         detail = "`learned` searches here, and is too slow for many games. Its own games only check the findings."
         yield Finding("skill", "A search plays better than the bot behind these figures.", detail, 7.2)

@@ -11,6 +11,8 @@ from rulekit.analysis.playtest.judging import RISK, SMALL, Finding, Judge, names
 from rulekit.analysis.playtest.sample import Sample
 from rulekit.analysis.playtest.study import Measure, Play, on_games
 from rulekit.analysis.playtest.subjects import Item, Subjects
+from rulekit.diagnostics.shell import shell_line
+from rulekit.document.nodes import Mapping, Node, Scalar
 from rulekit.engine.phrases import series
 from rulekit.ir.types import Kind
 from rulekit.model.data import Member
@@ -18,6 +20,8 @@ from rulekit.model.data import Member
 # An option is dead if it is taken less often than this, over at least so many offers.
 _HARDLY_EVER, _FEWEST_OFFERS = 0.01, 200
 _MOST_DECKS, _MOST_NAMED = 3, 6
+# An option that is taken less often is dominant only if always taking it costs nothing at all.
+_NEARLY_ALWAYS = 0.93
 
 
 def effect_of(item: Item, scale: int, sign: int = 1) -> Measure:
@@ -57,26 +61,35 @@ def card_items(subjects: Subjects, best: Play) -> list[Item]:
     return list(chosen.values())
 
 
-def card_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
-    items = sorted(
-        card_items(judge.study.subjects, judge.study.best), key=lambda item: (item.deck or "", item.verb or "")
-    )
-    decks = [
-        effects_of(judge, list(own), judge.scale) for _, own in groupby(items, lambda item: (item.deck, item.verb))
-    ]
+def _by_deck(judge: Judge, items: list[Item]) -> list[dict[Item, Figure]]:
+    """The effects that are known, for each deck and way of getting or using its cards."""
+    items = sorted(items, key=lambda item: (item.deck or "", item.verb or ""))
+    decks = [effects_of(judge, list(own), judge.scale) for _, own in groupby(items, lambda one: (one.deck, one.verb))]
     decks = [{item: effect for item, effect in deck.items() if effect.error < inf} for deck in decks]
-    decks, bar, found = [deck for deck in decks if len(deck) > 1], bar_for(len(items), RISK), list[Finding]()
+    return [deck for deck in decks if len(deck) > 1]
+
+
+def card_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
+    items = card_items(judge.study.subjects, judge.study.best)
+    uses = [item for item in judge.study.subjects.of_kind("detail") if item.card and item not in items]
+    decks, found = _by_deck(judge, items), list[Finding]()
+
+    def extremes(deck: dict[Item, Figure], among: list[Item], what: str) -> list[Finding]:
+        own = [one for sign in (1, -1) if (one := _extreme(judge, deck, sign, bar_for(len(among), RISK), what))]
+        return own[:1] if len(deck) == 2 else own
+
     for deck in decks:
-        own = [finding for sign in (1, -1) if (finding := _extreme(judge, deck, sign, bar, len(decks) > 1))]
-        found += own[:1] if len(deck) == 2 else own
+        name = next(iter(deck)).deck
         reach = max(abs(effect.value) + 2 * effect.error for effect in deck.values())
-        if (
-            not own
-            and len(deck) == sum(item.deck == next(iter(deck)).deck for item in items)
-            and reach < 0.15 * judge.spread
-        ):
-            size = judge.change(Figure(reach, 0), interval=False).removeprefix("+")
-            sound.append(f"No card of `{next(iter(deck)).deck}` moves {judge.goal} by more than {size}.")
+        own = extremes(deck, items, f" of `{name}`" * (len(decks) > 1))
+        if not own and len(deck) == sum(item.deck == name for item in items) and reach < 0.15 * judge.spread:
+            # In a draft all see the same cards, so a card's worth shows only in who keeps it.
+            for used in _by_deck(judge, [item for item in uses if item.deck == name]):
+                own += extremes(used, uses, f" to `{next(iter(used)).verb}`")
+            if not own and judge.main.results[judge.scale].std():
+                size = judge.change(Figure(reach, 0), interval=False).removeprefix("+")
+                sound.append(f"Getting any one card of `{name}` moves {judge.goal} by {size} at most.")
+        found += own
     yield from sorted(found, key=lambda finding: -finding.importance)[: _MOST_DECKS + 1]
 
 
@@ -100,7 +113,7 @@ def _card(item: Item) -> str:
     return item.label.removeprefix(f"{item.verb} ") if item.verb else item.label
 
 
-def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, name_deck: bool) -> Finding | None:
+def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, where: str) -> Finding | None:
     """The strongest card of a deck, or the weakest, with those that cannot be told from it."""
     ranked = [(item, effect if sign > 0 else -effect) for item, effect in list(deck.items())[::sign]]
     own = {item: effect_of(item, judge.scale, sign)(judge.study.best) for item in deck}
@@ -119,7 +132,6 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, name
     stands_out = len(tied) <= 2 and effect.value - usual > 4.5 * median(abs(value - usual) for value in rest)
     stands_out &= len(rest) <= len(tied) or effect.value - usual > 1.4 * (rest[len(tied) - 1] - usual)
     which = ("strongest", "weakest")[sign < 0]
-    where = f" of `{first.deck}`" * name_deck
     if len(tied) == 1:
         headline = f"`{_card(first)}` is the {which} card{where}{', by far' * stands_out}."
     else:
@@ -131,13 +143,30 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, name
     close = [item for item, other in clear[1:_MOST_NAMED] if other.value > effect.value / 2]
     if after := [f"`{_card(item)}` {judge.change(deck[item], False)}" for item in close]:
         detail += f" Next {'is' if len(after) == 1 else 'are'} {series(after)}."
-    goal = f"`rulekit tune --over PATH=VALUES --goal {first.card}`"
-    step = (
-        f"If that is not meant, make it {('weaker or dearer', 'stronger or cheaper')[sign < 0]}: {goal} finds how much."
-    )
     weight = 12 + judge.weight(effect.value) if stands_out else 7 + min(judge.weight(effect.value) / 3, 7)
     checked = judge.check(effect_of(first, judge.scale, sign), bar)
-    return Finding("cards", headline, detail, weight * (1 if sign > 0 else 0.8), step * stands_out, **checked)
+    if checked["standing"] == "unclear" and not stands_out:
+        return None
+    return Finding(
+        "cards",
+        headline,
+        detail,
+        weight * (1 if sign > 0 else 0.8),
+        _remedy(judge, first, sign) * stands_out,
+        **checked,
+    )
+
+
+def _remedy(judge: Judge, item: Item, sign: int) -> str:
+    advice = f"If that is not meant, make it {'weaker or dearer' if sign > 0 else 'stronger or cheaper'}."
+    node: Node | None = judge.study.rules.document.root
+    for key in (path := ["decks", item.deck or "", "cards", item.card or "", "cost"]):
+        node = node.get(key) if isinstance(node, Mapping) else None
+    if not isinstance(node, Scalar) or not node.text.isdecimal() or (sign < 0 and not int(node.text)):
+        return advice
+    low, high = (int(node.text), 2 * int(node.text) + 2) if sign > 0 else (0, int(node.text))
+    words = ["tune", judge.study.rules.setting.game, "--over", f"{'.'.join(path)}={low}..{high}", "--goal", path[3]]
+    return f"{advice} `{shell_line(['rulekit', *words])}` looks for a cost."
 
 
 def loss_of(judge: Judge, item: Item, insists: bool) -> Figure | None:
@@ -152,7 +181,7 @@ def loss_of(judge: Judge, item: Item, insists: bool) -> Figure | None:
 
 def option_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     study, main = judge.study, judge.main
-    if not study.best.meddled or study.best.kind == "random":
+    if not study.best.meddled or not study.beats_random:
         return
     items = [item for item in study.subjects.of_kind("verb", "detail") if main.taken(item)[1]]
     bar = bar_for(len(items), RISK)
@@ -173,8 +202,8 @@ def option_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     yield from dominant
     if dead and not dominant:
         yield _dead(judge, dead[::-1], bar)
-    elif not dominant and not unused and not study.singled and len(items) > 1:
-        sound.append("No kind of action is nearly always taken, and none is never taken.")
+    elif not dominant and not unused and len(items) > 1 and max(main.taken(item)[0] for item in items) < _NEARLY_ALWAYS:
+        sound.append("Each kind of action has its moments.")
     yield from _opening(judge)
 
 
@@ -183,16 +212,16 @@ def _dominant(judge: Judge, item: Item, bar: float) -> Finding | None:
     study, loss, waste = judge.study, loss_of(judge, item, insists=False), loss_of(judge, item, insists=True)
     if not loss or not waste or loss.value < 3 * SMALL * judge.spread or not loss.exceeds(0, bar):
         return None
-    if waste.value > 2 * SMALL * judge.spread + waste.error:
-        return None
     taken, offers = judge.main.taken(item)
+    if waste.value > (2 * SMALL * judge.spread if taken >= _NEARLY_ALWAYS else 0) + waste.error:
+        return None
 
     def favour(play: Play) -> Figure | None:
         """Another trained bot must come to take it too. Random play can only show that it pays."""
         if play is study.best:
-            return Figure(taken - 0.75, 0)
+            return Figure(taken - 0.55, 0)
         if play.kind == "trained":
-            return Figure(play.games.taken(item)[0] - 0.75, 0) if play.games else None
+            return Figure(play.games.taken(item)[0] - 0.55, 0) if play.games else None
         gain = effect_of(item, judge.scale)(play)
         return Figure(1, 0) if gain and gain.exceeds(0) else Figure(0, 0) if gain and (-gain).exceeds(0) else None
 

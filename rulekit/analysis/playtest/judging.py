@@ -95,8 +95,10 @@ class Judge:
     @property
     def play(self) -> str:
         """What the best play is called at the start of a sentence."""
-        best = self.study.best
-        return "Random play" if best.kind == "random" else f"`{best.name}`" if self.study.is_given else "Good play"
+        study = self.study
+        if study.best.kind == "random":
+            return "Random play"
+        return "Good play" if study.beats_random and not study.is_given else f"`{study.best.name}`"
 
     def weight(self, size: float) -> float:
         return 100 * abs(size) / self.spread
@@ -145,10 +147,11 @@ class Judge:
         others = {play: found for play in study.plays if play is not study.best and (found := measure(play))}
         fails = [play for play, found in others.items() if found.value < own.value / 3 and (own - found).exceeds(0)]
         holds = [play for play, found in others.items() if play not in fails and found.exceeds(0)]
-        parts = [f"holds {_under(holds, others)}"] * bool(holds) + [f"does not hold {_under(fails, others)}"] * bool(
-            fails
-        )
+        parts = [f"holds {_under(holds, others, 'and')}"] * bool(holds)
+        parts += [f"does not hold {_under(fails, others, 'or')}"] * bool(fails)
         check = f"It {', but '.join(parts)}." if parts else ""
+        if study.searcher in fails:
+            return {"standing": "unclear", "check": f"{check} The search plays better, so this may be the bot's fault."}
         if fails:
             return {"standing": "depends_on_play", "check": check}
         telling = [found for found in others.values() if found.error < own.value / 2]
@@ -160,11 +163,11 @@ class Judge:
         return {"standing": "firm", "check": check}
 
 
-def _under(plays: list[Play], among: dict[Play, Figure]) -> str:
+def _under(plays: list[Play], among: dict[Play, Figure], last: str) -> str:
     seeds, all_seeds = (sum(play.kind == "trained" for play in group) for group in (plays, among))
     parts = ["under random play" for play in plays if play.kind == "random"]
     parts += ["with a search" for play in plays if play.kind == "search"]
     if seeds:
         which = f"{seeds} of {all_seeds} other" if seeds < all_seeds else "another" if seeds == 1 else "the other"
         parts.append(f"with {which} training seed{'s' * (all_seeds > 1)}")
-    return series(parts)
+    return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

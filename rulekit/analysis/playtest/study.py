@@ -28,8 +28,11 @@ _LEAST_GAMES, _LEAST_SECONDS = 4_000, 1.0
 _FURTHER = 0.35
 # In standard deviations of a result: between two players, a share of 35%.
 _FAR_WORSE = 0.3
-# An option is looked into if it is taken this often, and is on offer at this share of all choices.
-NEARLY_ALWAYS, _USUALLY = 0.93, 0.4
+# With these games a share is known to within 5 points.
+_ENOUGH_SEARCHED = 400
+# An option is looked into if it is taken this often, and is on offer at this share of all choices. Where a game is as
+# good as decided a bot takes anything, so even an option that is never worse is not always taken.
+MOSTLY, _USUALLY = 0.7, 0.4
 
 
 @dataclass(eq=False)
@@ -71,7 +74,7 @@ class Study:
         self._effort, self._bots, self.first_training_seed = effort, bots, 0
         self.random = self.best = Play("random", "random", "random")
         self.plays = [self.random]
-        # `learned`, if it searches. It is then too slow for figures, which its net gives, and it only checks them.
+        # `learned`, if it searches and is too slow for figures. Its net then gives them, and it only checks them.
         self.searcher: Play | None = None
         # Games in which one seat always takes an option (True), or never does if it can help it (False).
         self.singled: dict[tuple[Item, bool], Sample] = {}
@@ -94,6 +97,8 @@ class Study:
         best = self._best_of(rivals) if rivals else self.random
         others = [play for play in rivals if play is not best and play.kind == "trained"]
         self._measure(best, "games", 1, 0.1)
+        if self.searcher and best.kind == "trained":
+            best = self._search_or(best, self.searcher)
         for play in others:
             self._measure(play, "games", 0.4, 0.08 / len(others))
         if seats_only:
@@ -101,10 +106,6 @@ class Study:
         self._measure(best, "meddled", 1, 0.1)
         for play in [*others, self.random] if best is not self.random else ():
             self._measure(play, "meddled", 0.4, 0.08 / (len(others) + 1))
-        if self.searcher:
-            self.plays.append(self.searcher)
-            self._measure(self.searcher, "games", 0.7, 0.0)
-            self._visit(self.searcher, best, 0.4)
         for item in self.favourites():
             self._single_out(item, insists=True)
             self._single_out(item, insists=False)
@@ -168,6 +169,18 @@ class Study:
             self._meet(best)
             return best
 
+    def _search_or(self, net: Play, searcher: Play) -> Play:
+        """The search plays better, so it gives the figures if it is quick enough."""
+        self.plays.append(searcher)
+        self._measure(searcher, "games", 0.7, 0.0)
+        if not searcher.games or searcher.games.games < _ENOUGH_SEARCHED:
+            self._visit(searcher, net, 0.4)
+            return net
+        self.best, self.searcher, net.kind = searcher, None, "other"
+        with self._stage(0.0):
+            self._meet(searcher)
+        return searcher
+
     def _meet(self, host: Play) -> None:
         for play in list(self.plays):
             play.as_guest = None
@@ -216,6 +229,11 @@ class Study:
         return any(sample.column("decisions").any() for sample in self.samples)
 
     @property
+    def beats_random(self) -> bool:
+        lead = self.lead(self.random, self.best) if self.best is not self.random else None
+        return bool(lead and (-lead).exceeds(0, 2.6))
+
+    @property
     def is_team(self) -> bool:
         return is_team(self.rules, self.samples)
 
@@ -234,7 +252,7 @@ class Study:
         return sample.result(sample.everyone(), scale) - hosted.result(hosted.everyone(), scale) if hosted else None
 
     def favourites(self) -> list[Item]:
-        """The options that the best play nearly always takes, of those that it usually could.
+        """The options that the best play mostly takes, of those that it usually could.
 
         One that random play mostly takes too, such as placing a stone in place of passing, is many options in one.
         So is playing some card or other.
@@ -244,8 +262,8 @@ class Study:
         with_cards = {item.verb for item in details if item.card}
         for item in details + [verb for verb in self.subjects.of_kind("verb") if verb.name not in with_cards]:
             taken, offers = main.taken(item)
-            is_new = all(item.verb != other.verb for other in found) and at_random.taken(item)[0] < 0.7
-            if is_new and taken >= NEARLY_ALWAYS and offers >= max(_USUALLY * main.course["decisions"], 30):
+            is_new = all(item.verb != other.verb for other in found) and at_random.taken(item)[0] < MOSTLY
+            if is_new and taken >= MOSTLY and offers >= max(_USUALLY * main.course["decisions"], 30):
                 found.append(item)
         return found
 
