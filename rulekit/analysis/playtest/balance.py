@@ -103,7 +103,7 @@ class _Contest:
     def is_disputed(self) -> bool:
         """Whether the training seeds disagree so much that the first one named may have no edge at all."""
         edge = self._judge.study.figure(_edge(self._judge, self._entrants[self.named[0]], self.sign))
-        return bool(edge and not edge.exceeds(0, 1))
+        return bool(edge and not edge.exceeds(0))
 
     def detail(self, who: Callable[[str], str] = "`{}`".format) -> str:
         judge, first = self._judge, self.named[0]
@@ -130,7 +130,7 @@ def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     # How far the unfinished games could move a seat, had they all gone one way.
     open_ = cut_off * float(np.ptp(judge.main.results[judge.scale]) if judge.scale == PAY else 1 - 1 / judge.players)
     if contest.named and contest.size(contest.named[0]) > open_ and contest.is_disputed:
-        yield _disputed(judge, contest.named[0])
+        yield _disputed(judge, contest.named[0], min(6 + judge.weight(contest.size(contest.named[0])), 19))
     elif contest.named and contest.size(contest.named[0]) > open_:
         which = f"Seat {names(contest.named)} is" if len(contest.named) == 1 else f"Seats {names(contest.named)} are"
         size = contest.size(contest.named[0])
@@ -148,7 +148,7 @@ def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         )
         yield Finding("seats", "No seat is shown to be favoured.", detail, 10, "Raise `--effort`.", "unclear")
     elif _is_fixed(judge) and judge.study.best.kind != "random":
-        sound.append(f"These bots share the wins evenly, to within {_within(judge, contest.reach + open_)}.")
+        sound.append("These bots do equally well from each seat.")
     elif tilted := _tilted_elsewhere(judge):
         yield tilted
     else:
@@ -168,14 +168,14 @@ def _unproven(found: Finding) -> Finding:
     return replace(found, detail=detail, step=step, standing=standing)
 
 
-def _disputed(judge: Judge, seat: str) -> Finding:
+def _disputed(judge: Judge, seat: str, weight: float) -> Finding:
     who = seats_of(judge)[seat]
     result = on_games(lambda sample: sample.result(who(sample), judge.scale))
     own, *others = (figure for play in (judge.study.best, *judge.study.peers) if (figure := result(play)))
     levels = series([judge.level(figure.value) for figure in others])
     detail = f"With one trained bot `{seat}` {judge.gets(own)}. With other training seeds it has {levels}."
     step = "The bots settle on different habits, and so may people. See whether a higher `--effort` makes them agree."
-    return Finding("seats", "Which seat is favoured depends on the players.", detail, 19, step, "depends_on_play")
+    return Finding("seats", "Which seat is favoured depends on the players.", detail, weight, step, "depends_on_play")
 
 
 def _tilted_elsewhere(judge: Judge) -> Finding | None:

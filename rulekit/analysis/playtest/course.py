@@ -117,7 +117,7 @@ def team_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
 
 
 def lead_measure(judge: Judge) -> int | None:
-    """The score, if it usually has a leader early on, and else the forecast of the bots. Sides have no one leader."""
+    """The score, if it usually has a leader early on, and else the forecast of the bots. Most games need one winner."""
     course = judge.main.course
     if (
         judge.is_team
@@ -162,7 +162,7 @@ def lead_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         headline = "An early leader runs away with the game." if lead == BY_SCORE else "The winner is known early."
         step = "Let a lead feed itself less, give those behind a way back, or end the game sooner."
         yield Finding("lead", headline, detail, 60 * safety, step, **judge.check(on_games(beyond_luck), 3))
-    elif (early.ends[1] - fair) / (1 - fair) < _RUNAWAY:
+    elif (early.ends[1] - fair) / (1 - fair) < _RUNAWAY and lead == BY_SCORE:
         sound.append(f"An early lead is not safe. {detail}")
 
 

@@ -1,7 +1,7 @@
 """Findings on cards, options and openings. Each rests on an experiment, and none on a correlation."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from math import inf
 from statistics import median
 
@@ -125,7 +125,7 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, wher
     if not clear:
         return None
     (first, effect), rest = clear[0], [figure.value for item, figure in ranked if item is not clear[0][0]]
-    tied = [item for item, other in clear if not (effect - other).exceeds(0)]
+    tied = [item for item, _ in takewhile(lambda pair: not (effect - pair[1]).exceeds(0), clear)]
     if len(tied) > len(deck) / 2:  # they are the ordinary cards, beside one at the other end
         return None
     usual = median(rest)
