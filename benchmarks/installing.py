@@ -12,13 +12,26 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).resolve().parent.parent
+OWN_GAME = """rulekit: 1
+decks: {bugs: {cards: cards.csv}}
+state: {Player: {score: int}}
+turn: |
+  choose:
+    catch: me.score += discard(bugs).worth
+    rest: me.score += 1
+end: {when: turn_count == 8, rank: me.score}
+"""
+
+
+def environment(**changes):
+    return {name: value for name, value in os.environ.items() if name not in ("CC", "PYTHONPATH")} | changes
 
 
 def run(*command, cwd, status=0, **changes):
-    environment = {name: value for name, value in os.environ.items() if name not in ("CC", "PYTHONPATH")}
-    done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment | changes, capture_output=True, text=True)
+    done = subprocess.run(list(map(str, command)), cwd=cwd, env=environment(**changes), capture_output=True, text=True)
     if done.returncode != status:
         sys.exit(f"{command} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
     return done
@@ -42,6 +55,26 @@ def expect(label, programs, backend, **changes):
     if used != backend:
         sys.exit(f"expected {backend}")
     return report
+
+
+def try_commands(label, programs):
+    """`playtest`, `play` and `print`, on a bundled game and on one of the user's own with a sheet."""
+    rulekit = programs / "rulekit"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "cards.csv").write_text("Name,Qty,Worth,Text\nAnt,6,1,Small.\nBee,3,3,It stings.\n")
+        Path(folder, "mine.yaml").write_text(OWN_GAME)
+        for game, word in ("kuhn_poker", "king"), ("mine.yaml", "Bee"):
+            run(rulekit, "playtest", game, "--effort", 0.02, "--html", "report.html", cwd=folder, RULEKIT_CACHE=folder)
+            run(rulekit, "print", game, "-o", "kit.html", cwd=folder)
+            pages = [Path(folder, name).read_text(encoding="utf-8") for name in ("report.html", "kit.html")]
+            command = [rulekit, "play", game, "--no-open"]
+            with subprocess.Popen(command, cwd=folder, env=environment(), stdout=subprocess.PIPE, text=True) as server:
+                link = next(line.split()[1] for line in server.stdout if line.startswith("  p1"))
+                table = build_opener(ProxyHandler({})).open(link, timeout=60).read().decode()
+                server.kill()
+            if not all(word.lower() in page.lower() for page in pages) or "<script" not in table:
+                sys.exit(f"{label}: a page of {game} is not whole")
+    print(f"{label}: playtest, play and print work", flush=True)
 
 
 def try_hook(folder, checkout, programs):
@@ -71,6 +104,8 @@ def main(folder):
     (wheel,), (sdist,) = folder.glob("*.whl"), folder.glob("*.tar.gz")
     sources = {"wheel": wheel, "sdist": sdist, "git": f"git+{checkout.as_uri()}"}
     reports = [expect(name, install(folder / name, source), "native") for name, source in sources.items()]
+    for name in "wheel", "git":
+        try_commands(name, folder / name / "bin")
     programs = folder / "wheel" / "bin"
     print(run(programs / "rulekit", "lsp", cwd=folder, status=3).stderr.strip())
     reports.append(expect("no compiler on the path", programs, "interpreter", PATH=str(programs)))

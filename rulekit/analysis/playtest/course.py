@@ -10,7 +10,7 @@ from rulekit.analysis.playtest.experiment import BY_FORECAST, BY_SCORE, PAY, SHA
 from rulekit.analysis.playtest.judging import Finding, Judge, number, percent, spelt
 from rulekit.analysis.playtest.sample import Sample
 from rulekit.analysis.playtest.study import on_games
-from rulekit.backends.machine import NO_WINNER, SHARED, UNFINISHED
+from rulekit.backends.machine import NO_WINNER, SHARED, UNFINISHED, WON
 from rulekit.engine.phrases import counted
 
 # The leader is looked at after three tenths of the game. In a race of pure luck between two, 68% of those win.
@@ -119,12 +119,9 @@ def team_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
 def lead_measure(judge: Judge) -> int | None:
     """The score, if it usually has a leader early on, and else the forecast of the bots. Most games need one winner."""
     course = judge.main.course
-    if (
-        judge.is_team
-        or judge.scale == WINS
-        or course["rounds"] < _FEWEST_ROUNDS * course["games"]
-        or course["games"] < 50
-    ):
+    if judge.is_team or judge.main.outcome(WON).value < 0.5:
+        return None
+    if course["rounds"] < _FEWEST_ROUNDS * course["games"] or course["games"] < 50:
         return None
     return next((lead for lead in (BY_SCORE, BY_FORECAST) if course["led"][lead][EARLY] >= 0.4 * course["games"]), None)
 
