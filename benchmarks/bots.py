@@ -4,7 +4,7 @@ python benchmarks/bots.py rivals [GAME ...] [--seeds 0 1 2]    against scripted 
 python benchmarks/bots.py library [GAME ...] [--effort 0.25]   against `mcts` in the bundled games
 python benchmarks/bots.py speed [GAME ...]                     games a second without search, beside `mcts`
 
-Each seed of each game takes about 90 CPU seconds of training. Bots are cached, so a second run is quick.
+Each seed of each game takes about 100 CPU seconds of training. Bots are cached, so a second run is quick.
 """
 
 import argparse
@@ -36,10 +36,12 @@ CASES = {
 SEED = 20_250_101
 
 
-def trained(game, seed, effort):
+def trained(game, seed, arguments):
     began = time.process_time()
-    bot = learned(rules_of(game), effort, seed)
-    return bot, f"{bot.report['plays']}, {time.process_time() - began:.0f} CPU s"
+    bot = learned(rules_of(game), arguments.effort, seed, jobs=arguments.jobs)
+    plays = f"search of {bot.net.simulations}" if bot.report["plays"] == "search" else bot.report["plays"]
+    clock = "" if bot.report["training"]["repeatable"] else ", by the clock"
+    return bot, f"{plays}, {time.process_time() - began:.0f} CPU s{clock}"
 
 
 def play(game, bot, guest, host, games, seconds):
@@ -58,7 +60,7 @@ def rivals(arguments):
         rules = rules_of(game)
         host = Policy("agent", agent=best_player(rules)) if rival == "optimal" else named(rules, rival or "random")
         for seed in arguments.seeds:
-            bot, how = trained(game, seed, arguments.effort)
+            bot, how = trained(game, seed, arguments)
             sample = play(game, bot, bot.policy, host, 100_000, arguments.seconds).payoffs
             figures.append(sample.mean)
             print(f"{name:12}{rival or '':10} seed {seed}: {spelt(sample)} ({how})", flush=True)
@@ -71,7 +73,7 @@ def library(arguments):
         if rules_of(game).program.unguessable:
             print(f"{name:22} `mcts` cannot play it", flush=True)
             continue
-        bot, how = trained(game, arguments.seeds[0], arguments.effort)
+        bot, how = trained(game, arguments.seeds[0], arguments)
         match = play(game, bot, named(rules_of(game), "mcts"), bot.policy, 2000, arguments.seconds)
         verdict = "WEAKER" if match.evidence > 1.96 else "stronger" if match.evidence < -1.96 else "level"
         payoffs = f"learned {match.host_payoffs.mean:.3f}, mcts {spelt(match.payoffs)}"
@@ -91,7 +93,7 @@ def games_a_second(game, bot, seconds):
 def speed(arguments):
     for name in arguments.games or ["fabulantis", "orchard"]:
         game = rulekit.load(CASES[name][0] if name in CASES else name, backend="native")
-        bot, _ = trained(game, arguments.seeds[0], arguments.effort)
+        bot, _ = trained(game, arguments.seeds[0], arguments)
         net, search = (games_a_second(game, one, arguments.seconds) for one in (bot.searching(0), "mcts"))
         print(f"{name:22} learned {net:,.0f}, mcts {search:,.1f} games a second: {net / search:,.0f} times", flush=True)
 
@@ -102,6 +104,7 @@ def main():
     parser.add_argument("games", nargs="*")
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
     parser.add_argument("--effort", type=float, default=1.0)
+    parser.add_argument("--jobs", type=int, help="the cores to train on; by default, all")
     parser.add_argument("--seconds", type=float, default=4.0, help="the CPU time of each match")
     arguments = parser.parse_args()
     globals()[arguments.what](arguments)
