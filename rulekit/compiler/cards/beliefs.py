@@ -389,6 +389,34 @@ class Beliefs:
         with self.cx.count(0, self.seats) as seat, self.cx.when(seen.has_bit(seat)):
             self.find(seat, zone, found, card)
 
+    def lacks(self, zone: Expr, ruled_out: Array) -> None:
+        """All learn that a zone holds none of some cards. Those leave its lots for new ones, which lie elsewhere."""
+        cx = self.cx
+        with cx.count(0, self.seats) as seat:
+            (first, stop), held, barred, free = self.span(seat, zone), self.new_set(), self.new_set(), self.new_set()
+
+            def is_barred(token: Expr) -> Expr:
+                return ruled_out[self.faces[token - seat * self.total] - 1].ne(0)
+
+            with cx.count(first, stop) as index:
+                cx.assign(held, either(held, self.lots_at(index)))
+            with self.each_token(seat) as token:
+                bit = cx.keep(lot_bit(self.lots[token]))
+                cx.branch(
+                    is_barred(token), [ir.Assign(barred, either(barred, bit))], [ir.Assign(free, either(free, bit))]
+                )
+            with cx.count(1, LOTS + 1) as lot, cx.when(both(held, barred).has_bit(lot)):
+                away = cx.variable(lot, 1, LOTS)
+                with cx.when(free.has_bit(lot)):
+                    cx.assign(away, binary("max", binary("min", self.new_lot(seat), LOTS), 1))
+                # The last lot may be in use already. The seat then learns nothing.
+                with cx.when(~free.has_bit(lot) | (away < LOTS)):
+                    with self.each_token(seat) as token, cx.when(self.lots[token].eq(lot) & is_barred(token)):
+                        cx.store(self.lots, token, away)
+                    with self.each_row(seat) as index, cx.when(self.lots_at(index).has_bit(lot)):
+                        wider, is_inside = either(self.lots_at(index), lot_bit(away)), (index >= first) & (index < stop)
+                        cx.store(self.rows, index, without(wider, is_inside * lot_bit(away)))
+
     @shared("zone", "seats")
     def in_doubt(self, pile: Expr, seats: Expr) -> Expr:
         """Those of some seats that cannot tell which of a pile's cards are shuffled."""

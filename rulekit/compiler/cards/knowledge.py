@@ -6,6 +6,7 @@ rules call functions that are empty at first, and `write_redeal` fills them in.
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from rulekit.compiler.cards import copies
 from rulekit.compiler.cards.beliefs import Beliefs, without
@@ -16,7 +17,7 @@ from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import Num, Zone
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import FALSE, TRUE, Expr, Late, Operand
+from rulekit.ir.expressions import FALSE, TRUE, Array, Expr, Late, Operand, Storage
 from rulekit.ir.program import Slots
 from rulekit.ir.types import Kind
 
@@ -105,6 +106,15 @@ class Knowledge:
     def named(self, hand: Zone, card: Expr, seen: Expr) -> None:
         """Some seats have heard that a hidden hand holds a card."""
         self._tell("held", Beliefs.held, [hand], self._number(hand), 0, card, seen)
+
+    @cached_property
+    def ruled_out(self) -> Array:
+        """For `lacks`: a flag for each card."""
+        return self.cx.array(Storage.KNOWLEDGE, len(self.kind.members), 0, 1)
+
+    def lacks(self, hand: Zone) -> None:
+        """All can tell that a hidden hand holds none of the cards that are `ruled_out`."""
+        self._tell("lacks", lambda beliefs, zone: beliefs.lacks(zone, self.ruled_out), [hand], self._number(hand))
 
     def shown(self, zone: Zone, seen: Expr) -> None:
         """Some seats are given the list of a zone's cards."""

@@ -8,7 +8,7 @@ from rulekit.compiler.cards import alike, knowledge
 from rulekit.compiler.lower import assignments, convert, endings, operators, sequences, strategies, verbs
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.values import Binding, Item, Items, Num, Redo, Stream, Zone
-from rulekit.compiler.secrets import hidden_branches, sealed
+from rulekit.compiler.secrets import deductions, hidden_branches, sealed
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem
 from rulekit.ir import statements as ir
@@ -70,6 +70,10 @@ def choose(cx: Context, node: syntax.Choose) -> None:
     with cx.capture() as picked:
         cx.store(cx.steps, 0, 0)
         cx.emit(site, cx.scope.me, action, knowledge.bit(cx.scope.me) if node.secretly else cx.everyone)
+        for one in offered:
+            if one.verb and not (node.secretly or one.failed):
+                argument = partial(_decode, cx, one, action=action, secrecy=secrecy)
+                deductions.record(cx, one.option, verbs.is_verb(one.verb, action), argument)
     if node.one_line:
         _one_line(cx, offered[0], action, secrecy, nothing, picked)
         return
