@@ -36,6 +36,7 @@ _HEAT, _CHECKS = 0.2, (0.0125, 0.025, 0.05, 0.1, 0.2, 0.4)
 _SHARP = 0.15  # the temperature of a net that need not keep the others guessing
 _HISTORIES = 60_000  # of a game tree that the usual effort can solve
 _MOST_ROWS_BY_SEAT = 200_000
+_LEAST_FOR_PATIENCE = 0.1  # the effort below which there is no time to explore
 _UNGUIDED = 0.0, 0.0
 
 
@@ -80,8 +81,10 @@ def _recipes(rules: Rules, found: Survey, effort: float) -> list[Recipe]:
         others = [Recipe(curiosity=0.1), replace(others[1], curiosity=0.03), last]
         others[2] = Recipe(entropy=0.03, teacher=teachers[0]) if teachers else last
     recipes = [replace(one, wandering=0.0 if program.outcomes else 0.4) for one in (patient, *others)]
-    if effort < 0.25:
+    if effort < _LEAST_FOR_PATIENCE:
         return [replace(recipes[0], entropy=0.12), recipes[1]]
+    if effort < 0.25:
+        return [recipes[3 if others[2] is guided and found.payoffs.has_rivals else 0], recipes[1]]
     return recipes * (1 + (effort >= 2))
 
 
@@ -107,13 +110,15 @@ class _Training:
                 net = fresh_net(rules, found, recipe, own)
             share = effort * 4 / max(len(recipes), 4) * bool(found.decisions) or 1e-6
             self.candidates.append(Candidate(rules, environment, net, recipe, own, share * _WORK, share * _SECONDS + 1))
+        # Of two that start afresh, the one that is behind after the heat often wins in the end.
+        self._finalists = max(len(recipes) // 2, 1 + (effort >= _LEAST_FOR_PATIENCE and not start))
         self._earlier: dict[Candidate, tuple[Net, int]] = {}
         self.tick: Callable[[], None] = lambda: None
 
     @property
     def progress(self) -> float:
         count = len(self.candidates)
-        return sum(one.progress for one in self.candidates) / (count * _HEAT + count // 2 * (1 - _HEAT))
+        return sum(one.progress for one in self.candidates) / (count * _HEAT + self._finalists * (1 - _HEAT))
 
     def stop(self) -> None:
         self.arena.stop()
@@ -161,8 +166,10 @@ class _Training:
     def best(self) -> tuple[Net, int]:
         """The winner, and the games that it can afford in a match."""
         self.together([partial(self._train, one, _HEAT) for one in self.candidates])
-        spared = self.candidates[:1] if len(self.candidates) > 2 else []
-        finalists = [*spared, *self._best_first(self.candidates[len(spared) :], 0.06)][: len(self.candidates) // 2]
+        finalists = self.candidates
+        if len(finalists) > self._finalists:
+            spared = finalists[:1] if len(finalists) > 2 else []
+            finalists = [*spared, *self._best_first(finalists[len(spared) :], 0.06)][: self._finalists]
         self.together([partial(self._train, one, 1.0) for one in finalists])
         winner = self._best_first(finalists, 0.025)[0]
         net, games = winner.net(_SHARP), self.affordable(winner, 0.02)
