@@ -1,10 +1,11 @@
 """How well `learned` plays, and how fast.
 
 python benchmarks/bots.py rivals [GAME ...] [--seeds 0 1 2]    against scripted rivals, and Pig's best play
+python benchmarks/bots.py rivals [GAME ...] --bot mcts         another bot against them
 python benchmarks/bots.py library [GAME ...] [--effort 0.25]   against `mcts` in the bundled games
 python benchmarks/bots.py speed [GAME ...]                     games a second without search, beside `mcts`
 
-Each seed of each game takes about 100 CPU seconds of training. Bots are cached, so a second run is quick.
+Each seed of each game takes about 120 CPU seconds of training. Bots are cached, so a second run is quick.
 """
 
 import argparse
@@ -14,6 +15,7 @@ from statistics import median
 
 import rulekit
 from rulekit.analysis.solve.solution import best_player
+from rulekit.bots.learning import training
 from rulekit.bots.learning.matches import Arena
 from rulekit.bots.learning.store import learned
 from rulekit.bots.policies import Policy, named
@@ -59,6 +61,11 @@ def rivals(arguments):
         game, figures = rulekit.load(path, backend="native"), []
         rules = rules_of(game)
         host = Policy("agent", agent=best_player(rules)) if rival == "optimal" else named(rules, rival or "random")
+        if arguments.bot:
+            bot = training.train(rules, training.LEAST_EFFORT, jobs=1, ranked=False)  # only to tell if seats compete
+            sample = play(game, bot, named(rules, arguments.bot), host, 100_000, arguments.seconds).payoffs
+            print(f"{name:12}{rival or '':10} {arguments.bot}: {spelt(sample)}", flush=True)
+            continue
         for seed in arguments.seeds:
             bot, how = trained(game, seed, arguments)
             sample = play(game, bot, bot.policy, host, 100_000, arguments.seconds).payoffs
@@ -103,6 +110,7 @@ def main():
     parser.add_argument("what", choices=["rivals", "library", "speed"])
     parser.add_argument("games", nargs="*")
     parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2])
+    parser.add_argument("--bot", help="a named bot to meet the rivals, in place of `learned`")
     parser.add_argument("--effort", type=float, default=1.0)
     parser.add_argument("--jobs", type=int, help="the cores to train on; by default, all")
     parser.add_argument("--seconds", type=float, default=4.0, help="the CPU time of each match")
