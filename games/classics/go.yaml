@@ -1,5 +1,5 @@
 # Rules: the traditional game, as OpenSpiel plays it: area scoring, no suicide and no retaking of a ko at once. Any other
-# return of the board within 100 stones draws, and play stops after two moves for each point.
+# return of the board draws, and play stops after two moves for each point.
 rulekit: 1
 name: Go
 description: Place stones, and capture groups that have no empty point beside them. The larger area wins.
@@ -50,7 +50,7 @@ turn: |
       if taken != 1 or not in_eye:
         ko = none
       passes = 0
-      if repetitions([p.stone for p in goban]) > 1:
+      if repetitions([p.stone for p in goban], within=2 * size * size) > 1:
         win([])
     pass:
       passes += 1

@@ -182,8 +182,8 @@ class Backend(ABC):
         self.program = program
 
     @cached_property
-    def by_lot(self) -> frozenset[int]:
-        """The sites of the choices at which random play picks by lot."""
+    def by_lot(self) -> dict[int, range]:
+        """The sites of the choices at which random play picks by lot, and the actions that each draws from."""
         return lots.sites(self.program)
 
     @abstractmethod

@@ -8,9 +8,9 @@ the stream's number alone.
 """
 
 from collections.abc import Sequence
-from functools import partial
 
-from rulekit.ir.expressions import MOST_LOT, lot
+from rulekit.ir import lots
+from rulekit.ir.expressions import MOST_LOT
 
 MASK = 2**64 - 1
 GAMMA = 0x9E3779B97F4A7C15
@@ -28,10 +28,10 @@ def streams(seed: int, game: int, players: int) -> list[int]:
     return [mix(key + (stream + 1) * GAMMA & MASK) for stream in range(players + 1)]
 
 
-def pick(states: list[int], stream: int, options: Sequence[int], by_lot: bool) -> int:
-    """One of the options of a choice, as random play picks it. `Backend.by_lot` says how, for each site."""
-    if by_lot:
-        return min(options, key=partial(lot, below(states, stream, MOST_LOT + 1)))
+def pick(states: list[int], stream: int, options: Sequence[int], drawn: range | None) -> int:
+    """One of the options of a choice, as random play picks it. `drawn` is what `Backend.by_lot` has for its site."""
+    if drawn is not None:
+        return lots.first_option(below(states, stream, MOST_LOT + 1), options, drawn)
     return options[below(states, stream, len(options))]
 
 

@@ -94,7 +94,7 @@ def _groups(rules: Rules, policy: Policy, machine: Machine) -> list[list[int]]:
 def pick(rules: Rules, policy: Policy, decision: Decision) -> Action:
     machine = machine_of(state_of(decision))
     if policy.kind == "random":
-        by_lot = machine.site in rules.backend.by_lot
+        by_lot = rules.backend.by_lot.get(machine.site)
         option = random.pick(streams_of(decision), decision.seat + 1, machine.options(), by_lot)
         return rules.vocabulary.choices[option]
     groups = _groups(rules, policy, machine)

@@ -144,6 +144,14 @@ def leaves(block: ir.Block) -> bool:
     return isinstance(last, (ir.Break, ir.Continue, ir.Exit, ir.Return, ir.Fail, ir.Stop))
 
 
+def jumps(block: ir.Block) -> set[type]:
+    """Which of `Break` and `Continue` the body of a loop has for that loop."""
+    found: set[type] = {type(one) for one in block if isinstance(one, (ir.Break, ir.Continue))}
+    return found.union(
+        *(jumps(inner) for one in block if not isinstance(one, (ir.For, ir.Loop)) for inner in blocks(one))
+    )
+
+
 def with_blocks(statement: ir.Statement, change: Callable[[ir.Block], ir.Block]) -> ir.Statement:
     names = _BLOCKS.get(type(statement))
     return changed(statement, {name: change(getattr(statement, name)) for name in names}) if names else statement

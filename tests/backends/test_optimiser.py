@@ -69,6 +69,19 @@ def optimised_code(program, stepping=False, left_out=()):
     return source[re.search(r"int64_t f\d+\(", source).start() :]
 
 
+MELDS = cards(
+    *SWAP,
+    "let held = me.hand + [card]",
+    "for run in Run:",
+    "  if all(c in held for c in run.cards):",
+    "    n += 100 * roll(die)",
+    "  if any(c in held for c in run.cards):",
+    "    n += run.size",
+).replace(
+    "d]}",
+    "d], Run: {run: {for: {low: 1..7, size: 2..4, suit: Suit},"
+    ' cards: "[c for c in pack.cards where c.suit == suit and low <= c.rank < low + size]"}}}',
+)
 # The rules, and what their C must hold.
 CASES = {
     "a pick from a hand": (
@@ -176,6 +189,36 @@ CASES = {
         ),
         "",
     ),
+    "a hash of a whole board": (
+        board(
+            *MARK,
+            "let h = 1",
+            "for c in field:",
+            "  h = (h * 31 + (0 if c.owner == none else c.owner.seat)) % 10007",
+            "n += h",
+            "field[1, 1].owner = none",
+            side=6,
+        ),
+        "+= (int64_t)(T",
+    ),
+    "a long list of numbers": (
+        cards("let k = roll(die) * 1000 - 3000", "n += 1 if k in past else 0", "past += [k]").replace(
+            "n: int,", "n: int, past: {list: int, max: 100},"
+        ),
+        "ints_equal",
+    ),
+    "neighbours but one": (
+        board(
+            "me.at = field[4, 4] if me.at == none else me.at",
+            "choose mark(cell in neighbours(me.at))",
+            "for near in neighbours(cell) where near != me.at:",
+            "  n += near.index * roll(die)",
+            "me.at = cell",
+            side=10,
+        ),
+        "bytes_equal(T",
+    ),
+    "a list that holds all of another": (MELDS, "<<"),
     "neighbours": (
         board(
             *MARK,
@@ -218,6 +261,12 @@ NEEDS = {
     ),
     "unrolling": cards("for k in [3, 5, 7]:", "  y = (y + k * k % 4 + k / 2) % 30", "n += y + roll(die)"),
     "tables": board(*MARK, *["n += 1 if field[cell.x * 2 % 5, cell.y + cell.x - 2] == cell else 2"] * 3),
+    "lengths": cards("let xs = sorted((n + k * k) % 9 for k in 0..5)", "n += xs[2] + xs[5] + roll(die)"),
+    "member sets": MELDS,
+    "row sets": MELDS,
+    "single rounds": cards(
+        *SWAP, "for one in pack.cards where count(c == one for c in me.hand) == 2:", "  n += roll(die)", copies=3
+    ),
     "groups": CASES["lines"][0],
     "reductions": CASES["any, all and count"][0],
     "direct picks": cards("choose bid(k in n % 5..n % 7 + 200)", "n += k"),

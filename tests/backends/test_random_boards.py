@@ -21,7 +21,7 @@ limits: {{turns: 10}}
 dice: {{die: 1..6}}
 boards: {{field: {{grid: [{columns}, {rows}], diagonals: {diagonals}}}}}
 state:
-  game: {{n: int, k: 0..3, last: Space, trail: {{list: Space, max: 12}}}}
+  game: {{n: int, k: 0..3, last: Space, trail: {{list: Space, max: 12}}, past: {{list: int, max: 70}}}}
   Space: {{owner: Player, height: 0..{highest}, marked: bool}}
 metrics:
   digest: n + sum(c.index * (c.height + 2 * (0 if c.owner == none else c.owner.seat)) for c in field) + len(trail)
@@ -71,6 +71,11 @@ TRUTHS = [
     "let c = step(cell, east)\nreturn cell.height < 2 or k < 3 or n % 4 > 0 or ?",
     "return among(near(cell), last) or among([cell, last], cell)",
     "return len(distinct(c.height for c in neighbours(cell))) > 1",
+    "for d in WAYS:\n  let c = step(cell, d)\n  while c != none and ?:\n    c = step(c, d)\n"
+    "  if c != none and ?:\n    return true\nreturn false",
+    "for d in WAYS:\n  let way = ray(cell, d)\n  if len(way) > k and way[k].height > 0:\n    return true\nreturn false",
+    "return any(? for s in group(cell.owner) for c in neighbours(s) where c != cell)",
+    "let spaces = sorted(c for c in neighbours(cell) by [c.height, -c.x])\nlet c = spaces[k % len(spaces)]\nreturn ?",
 ]
 STATEMENTS = [
     "choose go(a in field, b in near(a)) where TA and TB\nelse: end turn\na.owner = none\nb.owner = me\nlast = b",
@@ -86,6 +91,13 @@ STATEMENTS = [
     "let found = first(c for c in field where TC and good(c))\nif found != none:\n  last = found",
     "let h = k\nfor c in field:\n  h = (h * 13 + c.height + (5 if TC else 0)) % 10007\nn += h",
     "trail += [last]\nif len(trail) > 4:\n  trail -= [trail[0]]",
+    "let h = k\nfor c in field:\n  h = (h * 7 + (0 if c.owner == none else c.owner.seat)) % 299999977\nn += h % 100",
+    "let found = [c for c in field where TC]\nfor c in field where all(s in found for s in neighbours(c)):\n  n += c.x",
+    "for c in field where any(s in trail for s in neighbours(c)) or count(s == c for s in field where s.marked) > 0:\n"
+    "  n += c.y",
+    "let h = n % 50\nif h in past:\n  n += 13\npast += [h, n]",
+    "choose pair(a in [c for c in field where TC], b in near(a)) where good(b) and len(group(a.owner)) > 1\n"
+    "else: end turn\nb.owner = me",
     "if any(TC and any(s.owner == none for s in near(c)) for c in field):\n  n += 11",
 ]
 

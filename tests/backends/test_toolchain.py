@@ -53,6 +53,18 @@ def test_each_compiler_is_tried_in_turn(install, capsys):
 
 
 @posix
+def test_an_assembler_that_cannot_pad_jumps_is_asked_again_without(install, monkeypatch, tmp_path):
+    monkeypatch.setattr(
+        toolchain, "_processor", lambda: {"vendor_id": "GenuineIntel", "cpu family": "6", "model": "85"}
+    )
+    old = (
+        'case "$*" in *32B*) touch asked; echo "as: unrecognized option -mbranches-within-32B-boundaries"; exit 1; esac'
+    )
+    assert install(gcc=old) == 42
+    assert (tmp_path / "asked").exists()
+
+
+@posix
 def test_when_all_fail_each_says_why(install):
     with pytest.raises(toolchain.NativeUnavailable, match=r"cc` failed: error: one\. .*clang` failed: error: two\. "):
         install(cc="echo error: one; exit 1", clang="echo error: two; exit 1")

@@ -65,7 +65,7 @@ class Comparison:
                 assert len(weights) == len(options) > 1 and min(weights) > 0
             if pauses < _CLOSELY or pauses % _NOW_AND_THEN == 0:
                 self._inspect(watched, options)
-            answer = random.pick(streams, player, options, site in self.backends[0].by_lot)
+            answer = random.pick(streams, player, options, self.backends[0].by_lot.get(site))
             for machine in machines:
                 assert machine.step(answer) >= 0
             pauses += 1

@@ -21,6 +21,7 @@ class Translator:
 
     def __init__(self, program: Program, offsets: dict[Array, int], stepping: bool) -> None:
         self.program, self.offsets, self.stepping = program, offsets, stepping
+        self.by_lot = {} if stepping else lots.sites(program)
         self.tables: dict[Array, str] = {}
         self.names: dict[ir.Function, str] = {}
 
@@ -35,7 +36,9 @@ class Translator:
 class _Function:
     def __init__(self, module: Translator, function: ir.Function) -> None:
         self.module, self.function, self.program = module, function, module.program
-        self.body = function.body if module.stepping else lots.drawn(self.program, simplify.unwatched(function.body))
+        self.body = function.body
+        if not module.stepping:
+            self.body = lots.written_out(self.program, module.by_lot, function, simplify.unwatched(self.body))
         self.locals: dict[Local | Array, str] = {}
         self.pieces: list[list[str]] = [[]]
         self.out = self.pieces[0]

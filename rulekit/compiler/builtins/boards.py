@@ -1,6 +1,7 @@
 """Built-ins that find their way on boards."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
 from rulekit.compiler.builtins.registry import Arguments, a_list, a_space, always, built_in
 from rulekit.compiler.lower import calls, convert, paths, results, sequences
@@ -10,12 +11,13 @@ from rulekit.compiler.lower.values import INT, Item, Items, Num, Stream, Value, 
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import FALSE, Array, Const, Expr, bare, binary, same, select, table, within
+from rulekit.ir.expressions import FALSE, Array, Const, Expr, Storage, bare, binary, same, select, table, within
 from rulekit.model import board_graph
 from rulekit.model.data import Board, Constant, Member
 
 # Up to this many spaces, the distances on a board whose paths never change are a table.
 _MOST_TABULATED = 200
+_MOST_IN_RAYS = 150_000
 
 
 def _by_board(cx: Context, value: Callable[[Board], int]) -> Array:
@@ -89,7 +91,8 @@ def neighbours(cx: Context, args: Arguments) -> Value:
     return paths.neighbours(cx, args.member("space", cx.model.space), args.span)
 
 
-def _step(cx: Context, space: Expr, direction: Expr) -> Expr:
+def _steps(cx: Context) -> Array:
+    """For each direction and space, the next space."""
     width = len(cx.model.space.members) + 1
 
     def make() -> Array:
@@ -100,7 +103,24 @@ def _step(cx: Context, space: Expr, direction: Expr) -> Expr:
                     ends[number * width + start] = end
         return table(ends)
 
-    return cx.once(_step, make)[direction * width + space]
+    return cx.once(_steps, make)
+
+
+def _step(cx: Context, space: Expr, direction: Expr) -> Expr:
+    return _steps(cx)[direction * (len(cx.model.space.members) + 1) + space]
+
+
+def _rays(cx: Context) -> tuple[Array, Array, Array]:
+    """The rays end to end; and in the order of `_steps`, where each starts, and its length."""
+    steps, width, rays = _steps(cx).values, len(cx.model.space.members) + 1, []
+    for place, space in enumerate(steps):
+        own = []
+        while space not in (0, place % width):
+            own.append(space)
+            space = steps[place - place % width + space]
+        rays.append(own)
+    flat = [space for own in rays for space in own]
+    return table([*flat, 1]), table(accumulate([0, *map(len, rays[:-1])])), table(map(len, rays))
 
 
 @built_in("step", "space direction", gives=a_space)
@@ -127,7 +147,12 @@ def ray(cx: Context, args: Arguments) -> Value:
             cx.break_if(here.eq(0) | here.eq(start))
             visit.body(Item(_as_space(cx, cx.keep(here)), most, most, distinct=True))
 
-    return Stream(run, stable=True)
+    def tabled() -> Items:
+        (spaces, starts, lengths), count = cx.once(_rays, lambda: _rays(cx)), len(cx.model.space.members)
+        row = direction * (count + 1) + start
+        return Items(spaces, cx.keep(starts[row]), cx.variable(lengths[row], 0, most), cx.model.space, 1, count, True)
+
+    return Stream(run, stable=True, tabled=tabled if 0 < _steps(cx).size * most <= _MOST_IN_RAYS else None)
 
 
 def _all_lines(cx: Context, length: int) -> dict[Board, list[tuple[int, ...]]]:
@@ -239,21 +264,26 @@ def flood(cx: Context, start: Expr, admits: Callable[[Expr], Expr], span: Span) 
     count, first, home = len(cx.model.space.members), cx.keep(start), cx.purely("a search of the board", span)
 
     def run(visit: Visit) -> None:
-        seen, queue = cx.scratch(count + 1, 0, 1), sequences.NewList(cx, count)
+        queue = sequences.NewList(cx, count)
         queue.widen(cx.model.space, 1, count)
         queue.add(_as_space(cx, first))
-        cx.store(seen, first, 1)
+        seen = Array(Storage.LOCAL, count + 1, 0, 1, length=cx.variable(count + 1, 0, count + 1))
         spaces, head = queue.done(distinct=True), cx.variable(0, 0, count)
-        with cx.loop(count):
-            cx.break_if(head >= spaces.length)
-            here = cx.keep(spaces.at(head))
-            cx.assign(head, head + 1)
-            with cx.inside(home):
-                onward = paths.neighbours(cx, here, span)
+        with cx.loop(count + 1):
+            # The ways on from a space are followed only when the search goes on after it.
+            with cx.when(head > 0), cx.inside(home):
+                with cx.when(head.eq(1)):
+                    with cx.count(0, count + 1) as space:
+                        cx.store(seen, space, 0)
+                    cx.store(seen, first, 1)
+                onward = paths.around(cx, cx.keep(spaces.at(within(head - 1, 0, count - 1))), span)
                 with cx.count(0, onward.length) as index:
                     there = cx.keep(onward.at(index))
                     queue.add(_as_space(cx, there), admits(there) & ~seen[there])
                     cx.store(seen, there, 1)
+            cx.break_if(head >= spaces.length)
+            here = cx.keep(spaces.at(head))
+            cx.assign(head, head + 1)
             visit.body(Item(_as_space(cx, here), count, count, distinct=True))
 
     return Stream(run)

@@ -3,7 +3,7 @@
 from rulekit.compiler.builtins.registry import Arguments, always, built_in
 from rulekit.compiler.lower import convert, operators, scores, sequences
 from rulekit.compiler.lower.context import Context
-from rulekit.compiler.lower.values import BOOL, INT, Item, Items, Num, Value, Visit, Zone
+from rulekit.compiler.lower.values import BOOL, INT, Item, Items, Num, Stream, Value, Visit, Zone
 from rulekit.diagnostics import Problem
 from rulekit.ir.expressions import FALSE, Expr, binary, select, within
 from rulekit.ir.types import INT_MAX, INT_MIN
@@ -75,6 +75,8 @@ def len_(cx: Context, args: Arguments) -> Value:
         return Num(operators.checked(cx, binary("max", ends[1] - ends[0] + 1, 0), args.span), INT)
     if kind := getattr(value, "kind", None):
         return Num(FALSE + len(kind.members), INT)
+    if isinstance(value, Stream) and value.tabled:
+        return Num(value.tabled().length, INT)
     return _total(cx, args, "len")
 
 

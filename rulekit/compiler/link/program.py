@@ -1,6 +1,6 @@
 """Makes a program of the lowered functions, and holds it to the limits on the whole."""
 
-from rulekit.compiler.link import changes, frames, passes, steps
+from rulekit.compiler.link import bounds, changes, frames, passes, steps
 from rulekit.compiler.lower.context import MOST_CALLS, MOST_SLOTS, MOST_STATEMENTS, Context, TooLarge
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.resolve.graphs import reachable
@@ -26,6 +26,7 @@ def link(cx: Context, main: ir.Function, found: dict[str, ir.Function]) -> Progr
     passes.fold(walk.reachable(roots), passes.settle_late)
     passes.drop_idle(cx, walk.reachable(roots))
     functions = walk.reachable(roots)
+    bounds.bound_walks(functions)
     groups = passes.call_groups(functions)
     passes.limit_depth(cx, functions, groups)
     counted = set(_played([function for function in roots if function is not found["guess"]]))

@@ -11,7 +11,7 @@ from rulekit.compiler.secrets import determinization
 from rulekit.compiler.secrets.secrecy import Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import walk
-from rulekit.ir.expressions import Load, Local, bare, same
+from rulekit.ir.expressions import FALSE, Expr, Load, Local, bare, same
 from rulekit.ir.types import Kind, bounds
 from rulekit.language import syntax
 
@@ -115,9 +115,17 @@ def _assign_variable(cx: Context, node: syntax.Assign, place: Place, where: Secr
     old = variables.read(cx, place)
     if isinstance(old, Zone | Place):
         variables.write(cx, place, old, node.target.span, where)
+    kept: Expr = FALSE
+    if node.operator == "+=" and isinstance(old, Items) and not old.axis and _is_plain(node.value):
+        kept, old = cx.keep(old.length), replace(old, length=FALSE)
     value, secrecy = _new_value(cx, node, old)
-    variables.write(cx, place, value, node.span, Secrecy(where, secrecy))
+    variables.write(cx, place, value, node.span, Secrecy(where, secrecy), kept)
     determinization.record_change(cx, place, node.span, secrecy)
+
+
+def _is_plain(node: syntax.Expression) -> bool:
+    """Whether a value is a list of names, so that working it out surely changes nothing."""
+    return isinstance(node, syntax.List) and all(isinstance(item, syntax.Name) for item in node.items)
 
 
 def _assign_item(cx: Context, node: syntax.Assign, place: Place | Binding, index: Operand) -> None:

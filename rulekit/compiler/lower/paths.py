@@ -73,6 +73,21 @@ def neighbours(cx: Context, space: Expr, span: Span, any_path: bool = False) -> 
     return Items(tables.spaces, start, tables.lengths[row], cx.model.space, 1, count, distinct=True)
 
 
+def around(cx: Context, space: Expr, span: Span) -> Items:
+    """The neighbours. Where most spaces have equally many, the others repeat one, so that all loops are as long."""
+
+    def make() -> tuple[int, Array] | None:
+        rows = [list(dict.fromkeys(edge.end for edge in edges)) for edges in exits(cx)[1:]]
+        most = max(map(len, rows))
+        if not (is_fixed(cx) and all(rows) and most * len(rows) <= 1.4 * sum(map(len, rows))):
+            return None
+        return most, table(space for row in [rows[0], *rows] for space in (row + row[-1:] * most)[:most])
+
+    if not (even := cx.once(around, make)):
+        return neighbours(cx, space, span)
+    return Items(even[1], space * even[0], Const(even[0]), cx.model.space, 1, len(cx.model.space.members))
+
+
 def _plain_condition(cx: Context, code: Code) -> Expr | None:
     """A condition as one expression over fixed, public slots, if it is one."""
     with cx.capture() as statements, cx.watching(passing_on=False) as secrecy:

@@ -10,11 +10,12 @@ from rulekit.compiler.lower.values import INT, Item, Items, Num, Stream, Value, 
 from rulekit.compiler.secrets.secrecy import NOBODY, Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
-from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, Local, Storage, table, within
+from rulekit.ir.expressions import FALSE, TRUE, Array, Const, Expr, Local, Storage, binary, select, table, within
 from rulekit.ir.types import Kind, Scalar, bounds
 from rulekit.language import syntax
 
 ROOM = 100
+_FEW = 8
 
 
 def counting(cx: Context, low: Expr, high: Expr, type: Scalar) -> Stream:
@@ -31,7 +32,12 @@ def counting(cx: Context, low: Expr, high: Expr, type: Scalar) -> Stream:
 
 
 def members(cx: Context, kind: Kind) -> Stream:
-    return replace(counting(cx, TRUE, Const(len(kind.members)), kind), kind=kind)
+    count = len(kind.members)
+
+    def tabled() -> Items:
+        return Items(table(range(1, count + 2)), FALSE, cx.variable(count, 0, count), kind, 1, count, distinct=True)
+
+    return replace(counting(cx, TRUE, Const(count), kind), kind=kind, tabled=tabled if count else None)
 
 
 def note_contents(cx: Context, zone: Zone) -> None:
@@ -171,6 +177,8 @@ def growable(cx: Context, source: Value, span: Span) -> Items:
 
 def listed(cx: Context, source: Value, span: Span) -> Items:
     """A value's items where they can be indexed, to be used before anything changes."""
+    if isinstance(source, Stream) and source.tabled:
+        return source.tabled()
     return source if isinstance(source, Items) else copy(cx, source, span)
 
 
@@ -299,9 +307,48 @@ def outranks(keys: tuple[Expr, ...], others: tuple[Expr, ...]) -> Expr:
     return result
 
 
+def _bits(items: Items) -> int:
+    return (items.high - items.low).bit_length()
+
+
+def _network(size: int) -> list[tuple[int, int]]:
+    """The places to compare and swap, in turn, that sort any list of this size: Batcher's odd-even merge sort."""
+    powers = [1 << power for power in range((size - 1).bit_length())]
+    return [
+        (at, at + gap)
+        for run in powers
+        for gap in reversed(powers)
+        if gap <= run
+        for start in range(gap % run, size - gap, 2 * gap)
+        for at in range(start, min(start + gap, size - gap))
+        if at // (2 * run) == (at + gap) // (2 * run)
+    ]
+
+
+def _sort_few(cx: Context, items: Items, keys: tuple[Items, ...]) -> None:
+    """With no branch that depends on the items. Each is packed into one number, after its keys and its place."""
+    size = items.capacity
+    with cx.when(items.length > 1):
+        packed = []
+        for place in range(size):
+            at, number = cx.keep(within(binary("min", items.length - 1, place), 0, place)), FALSE + 0
+            for column in keys:
+                number = cx.keep(number * (1 << _bits(column)) + (column.at(at) - column.low))
+            number = (number * size + place if keys else FALSE) * (1 << _bits(items)) + (items.at(at) - items.low)
+            packed.append(cx.keep(select(items.length > place, number, 2**61)))
+        for one, other in _network(size):
+            packed[one], packed[other] = (cx.keep(binary(op, packed[one], packed[other])) for op in ("min", "max"))
+        for place, number in enumerate(packed):
+            value = binary("&", number, (1 << _bits(items)) - 1) + items.low
+            cx.store(items.array, place, within(value, items.low, items.high))
+
+
 def sort(cx: Context, items: Items, keys: tuple[Items, ...] = ()) -> None:
     """Sorts a local list upwards in place, by its values or by lists of keys. Equal items keep their order."""
     columns = (items, *keys)
+    if items.capacity <= _FEW and sum(map(_bits, columns)) + _FEW.bit_length() <= 60:
+        _sort_few(cx, items, keys)
+        return
     with cx.count(1, items.length) as end:
         place = cx.variable(end, 0, items.capacity)
         moving = tuple(cx.keep(column.at(end)) for column in columns)

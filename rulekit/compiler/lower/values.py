@@ -130,6 +130,8 @@ class Stream:
     kind: Kind | None = None  # if it is the name of a kind
     ends: tuple[Expr, Expr] | None = None  # if it is a range
     by: Span | None = None  # if it has a `by`
+    # Gives the items as part of a table, if one holds them.
+    tabled: Callable[[], Items] | None = None
     # For `subsets`: the sorted items, and how few and how many a pick takes.
     pool: tuple[Items, Expr, Expr] | None = None
     # For a constant list of lists: how many there are, and the one at an index.

@@ -65,8 +65,8 @@ def read(cx: Context, found: Place) -> Value:
     return Items(slots.values, start, length, type, *bounds(slots.type), reveal=reveal, place=found)
 
 
-def write(cx: Context, found: Place, value: Value, span: Span, secrecy: Secrecy) -> None:
-    """Assigns to a variable. `secrecy` is that of the value and of the choice of place."""
+def write(cx: Context, found: Place, value: Value, span: Span, secrecy: Secrecy, kept: Expr = FALSE) -> None:
+    """Assigns to a variable, after any `kept` items of a list. `secrecy` is that of the value and of the place."""
     variable, slots = found.variable, found.slots
     if axis := amounts.axis_of(found):
         entries = sequences.copy(cx, amounts.over(cx, axis, value, span), span)
@@ -85,7 +85,7 @@ def write(cx: Context, found: Place, value: Value, span: Span, secrecy: Secrecy)
         cx.store(slots.values, instance, convert.fitted(cx, value.expr, slots.type, span, variable.name))
     else:
         value = sequences.copy(cx, value, span)
-        _write_list(cx, replace(found, instance=instance), value, span)
+        _write_list(cx, replace(found, instance=instance), value, span, kept)
     if cx.scope.trial:
         return
     cx.unshow(slots)
@@ -95,17 +95,17 @@ def write(cx: Context, found: Place, value: Value, span: Span, secrecy: Secrecy)
     determinization.record_write(cx, replace(found, instance=instance), value.redo, span, secrecy)
 
 
-def _write_list(cx: Context, found: Place, items: Items, span: Span) -> None:
+def _write_list(cx: Context, found: Place, items: Items, span: Span, kept: Expr) -> None:
     slots = found.slots
     text = f"`{slots.name}` would hold {{}} values, but its `max` is {slots.capacity}"
-    length = cx.fit(items.length, 0, slots.capacity, span, "E609", text, "Raise its `max`, or add fewer values.")
+    length = cx.fit(items.length + kept, 0, slots.capacity, span, "E609", text, "Raise its `max`, or add fewer values.")
     start = found.instance * slots.capacity
     with cx.count(length, slots.sizes[found.instance]) as unused:
         cx.store(slots.values, start + unused, 0)
     if items.capacity:
-        with cx.count(0, length) as at:
+        with cx.count(0, within(items.length, 0, slots.capacity)) as at:
             value = convert.typed(cx, Num(items.at(at), items.type), slots.type, span)
-            cx.store(slots.values, start + at, convert.fitted(cx, value.expr, slots.type, span, slots.name))
+            cx.store(slots.values, start + kept + at, convert.fitted(cx, value.expr, slots.type, span, slots.name))
     cx.store(slots.sizes, found.instance, length)
 
 

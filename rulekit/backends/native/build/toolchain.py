@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
+from itertools import takewhile
 from pathlib import Path
 
 from rulekit.backends.native.build.children import started
@@ -20,6 +21,9 @@ from rulekit.diagnostics.shell import shell_line, shell_words
 
 # Beyond this, the second level of optimisation would take longer than most runs save by it.
 _MANY_STATEMENTS = 15_000
+# Marks a source that loses by having neighbouring statements joined into vector instructions, as rules do.
+SCALAR = "/* scalar code */"
+_PADDING = "-mbranches-within-32B-boundaries"
 _FLAGS = ("-std=gnu11", "-shared", "-fPIC", "-fvisibility=hidden", "-w")
 # Seconds: for a build, for the work that zig does once on a machine, and until the user is told of that work.
 _BUILD_SECONDS, _PREPARING_SECONDS, _SILENT_SECONDS = 180, 3600, 3
@@ -50,13 +54,26 @@ def _advice() -> str:
 
 
 @cache
-def _processor_flags() -> tuple[str, ...]:
-    """The instructions for bit sets, where Linux says that this processor has them. Flags are in the cache's key."""
+def _processor() -> dict[str, str]:
+    """What Linux says of the first core of an x86 machine."""
     with suppress(OSError), open("/proc/cpuinfo", encoding="ascii", errors="replace") as lines:
-        found = next((line for line in lines if line.startswith("flags")), "").split()
-        if platform.machine() == "x86_64" and {"popcnt", "bmi1", "bmi2"} <= set(found):
-            return "-mpopcnt", "-mbmi", "-mbmi2"
-    return ()
+        if platform.machine() == "x86_64":
+            pairs = (line.partition(":") for line in takewhile(str.strip, lines))
+            return {name.strip(): value.strip() for name, _, value in pairs}
+    return {}
+
+
+def _processor_flags() -> tuple[str, ...]:
+    """The instructions for bit sets, if this processor has them. Flags are in the cache's key."""
+    has_them = {"popcnt", "bmi1", "bmi2"} <= set(_processor().get("flags", "").split())
+    return ("-mpopcnt", "-mbmi", "-mbmi2") if has_them else ()
+
+
+def _pads_jumps(command: Command) -> bool:
+    """On Intel's Skylake family, a jump that touches the end of a 32-byte block is slow. GNU's assembler can pad."""
+    vendor, family, model = (_processor().get(name) for name in ("vendor_id", "cpu family", "model"))
+    is_skylake = (vendor, family) == ("GenuineIntel", "6") and model in ("78", "85", "94", "142", "158", "165", "166")
+    return is_skylake and "gcc" in Path(os.path.realpath(command[0])).name
 
 
 @dataclass(frozen=True)
@@ -72,6 +89,7 @@ class Compiler:
 
     def flags(self, source: str) -> tuple[str, ...]:
         level = ["-O1", "-ftree-vectorize"] if source.count(";") > _MANY_STATEMENTS else ["-O2"]
+        level += ["-fno-tree-slp-vectorize"] * (SCALAR in source)
         try:
             extra = shell_words(os.environ.get("RULEKIT_CFLAGS", ""))
         except ValueError:
@@ -105,7 +123,13 @@ def _build(command: Command, source: Path, flags: tuple[str, ...], output: Path)
             why = "Waiting for the C compiler. It prepares itself only once, which can take five minutes on Windows."
             _run((*command, *flags), tiny, tiny.with_suffix(".so"), _timeout(_PREPARING_SECONDS), why)
             _prepared.add(command)
-    _run((*command, *flags), source, output, _timeout(_BUILD_SECONDS))
+    if _pads_jumps(command):
+        try:
+            return _run((*command, *flags, f"-Wa,{_PADDING}"), source, output, _timeout(_BUILD_SECONDS))
+        except _Failed as failure:
+            if _PADDING not in str(failure):  # an assembler from before 2020 does not know it
+                raise
+    return _run((*command, *flags), source, output, _timeout(_BUILD_SECONDS))
 
 
 def _run(command: Command, source: Path, output: Path, seconds: float, why_slow: str = "") -> None:

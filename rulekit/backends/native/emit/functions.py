@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import assert_never
 
 from rulekit.backends.memory import width
-from rulekit.backends.native.emit import rows
+from rulekit.backends.native.emit import rows, sums
 from rulekit.backends.native.emit.symbols import Names, c_type
 from rulekit.backends.native.optimiser import bits
 from rulekit.backends.native.optimiser.scope import place_of
@@ -95,6 +95,8 @@ class FunctionWriter:
         assert isinstance(value, Binary)
         if value.op in bits.SCANS.values():
             return self.scan(value)
+        if kept := sums.sum_of(value):
+            return f"(int64_t)g->sets[{self.names.sums[kept]}]"
         left, right = self.expr(value.left), self.expr(value.right)
         if value.op in _CALLED:
             return f"{_CALLED[value.op]}({left}, {right})"
@@ -121,6 +123,8 @@ class FunctionWriter:
         if array.storage not in (Storage.TABLE, Storage.LOCAL):
             # From the machine as a whole, since the scan may run on into the next array.
             first = f"(int8_t *)g + offsetof(Machine, {first.removeprefix('g->')})"
+        if width(array) > 1:
+            return f"ints_equal((const int32_t *)({first}) + {start}, {self.expr(scan.right)}, {entries})"
         return f"{scan.op}({first} + {start}, {self.expr(scan.right)}, {entries})"
 
     def values(self, values: Iterable[Expr]) -> str:
@@ -157,8 +161,9 @@ class FunctionWriter:
         match statement:
             case ir.Assign():
                 line(f"{self.name(statement.target)} = {expr(statement.value)};")
-            case ir.Store(array=array) if array in self.names.sets:
-                line(self.names.sets[array].storing(self.name(array), *map(expr, walk.operands(statement))))
+            case ir.Store(array=array) if keeping := " ".join(self.names.storing(array)):
+                index, value = map(expr, walk.operands(statement))
+                line(f"{{ const int64_t at = {index}, to = {value}; {keeping} {self.name(array)}[at] = to; }}")
             case ir.Store(array=array) if statement.index is array.length:
                 # What is written past the end of a list counts only if the list then grows, and may be anything.
                 line(f"{self.entry(array, statement.index)} = {self.unchecked(bare(statement.value))};")
@@ -231,8 +236,7 @@ class FunctionWriter:
             self.out.append(f"memcpy({target}, {self.name(row.source.array)}, {size});")
         else:
             self.out.append(f"memset({target}, 0, {size});")
-        if array in self.names.sets:
-            self.out += self.names.sets[array].working_out(target)
+        self.out += self.names.working_out(array)
 
     def call(self, call: ir.Call) -> None:
         arguments, callee = self.values(call.arguments), self.names.function(call.function, self.stepping)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from rulekit.backends.machine import column_count
 from rulekit.backends.memory import Memory, contents, width
-from rulekit.backends.native.emit import sets
+from rulekit.backends.native.build.toolchain import SCALAR
+from rulekit.backends.native.emit import sets, sums
 from rulekit.backends.native.emit.functions import FunctionWriter
 from rulekit.backends.native.emit.symbols import Names, c_type
 from rulekit.backends.native.optimiser import Optimiser
@@ -67,13 +68,16 @@ def _written(
     names.fast, names.inlined = set(optimiser.bodies), set() if stepping else optimiser.inlined
     _share(names, functions)
     names.sets = sets.kept(optimiser.bodies.values())
+    names.sums = sums.kept(optimiser.bodies.values(), _set_words(names))
     bodies = [(function, body, False) for function, body in optimiser.bodies.items() if function in names.fast]
     bodies += [(function, function.body, True) for function in functions if function not in names.shared]
     names.halting = walk.holding((body[:2] for body in bodies), lambda found: isinstance(found, ir.Stop | ir.Fail))
     writers = [FunctionWriter(names, function, body, steps) for function, body, steps in bodies]
     definitions = [writer.definition() for writer in writers]
+    taking_up = _taking_up(names)
     header = "\n".join([*_sizes(program, names, [body for _, body, _ in bodies]), *_sections(memory, names)])
     lines = [
+        SCALAR,
         _opening(header),
         *[_runtime("claims.h")] * build.checked,
         *["EXPORT volatile int rk_place = -1;"] * timed,
@@ -83,7 +87,7 @@ def _written(
         ),
         *(f"{writer.head()};" for writer in writers),
         *definitions,
-        *_taking_up(names),
+        *taking_up,
         f"#define FAST_MAIN(g) {names.function(program.main, False)}(taken_up(g))",
     ]
     if stepping:
@@ -115,21 +119,28 @@ def _share(names: Names, functions: list[ir.Function]) -> None:
                 names.fast.remove(function)
 
 
+def _set_words(names: Names) -> int:
+    return max((one.stop for one in names.sets.values()), default=0)
+
+
 def _sizes(program: Program, names: Names, bodies: list[ir.Block]) -> list[str]:
     chances = [found.width for body in bodies for found in walk.statements(body) if isinstance(found, ir.Chance)]
-    outcomes = max(chances, default=1)
+    outcomes, by_lot = max(chances, default=1), sorted(lots.sites(program).items())
     sizes = {
         "PLAYERS": program.players,
         "MOST_OUTCOMES": outcomes,
         "MOST_OPTIONS": max(program.most_options, outcomes),
-        "SET_WORDS": max((one.stop for one in names.sets.values()), default=0),
+        "SET_WORDS": _set_words(names) + len(names.sums),
         "COUNTER_COUNT": program.counters.size,
         "COLUMNS": column_count(program),
         "POSITION_BYTES": sum(
             array.size * width(array) for array in program.arrays if array.storage is Storage.POSITION
         ),
         "HAS_PAYOFFS": int(bool(program.payoffs)),
-        "BY_LOT(site)": "(0" + "".join(f" || (site) == {site}" for site in sorted(lots.sites(program))) + ")",
+        "MOST_DRAWS": max((len(own) for _, own in by_lot), default=0),
+        # -1 for a choice that is not made by lot.
+        "DRAWS(site)": "(" + "".join(f"(site) == {site} ? {len(own)} : " for site, own in by_lot) + "-1)",
+        "FIRST_DRAWN(site)": "(" + "".join(f"(site) == {site} ? {own.start} : " for site, own in by_lot) + "0)",
         "HAS_SECRETS": int(program.has_secrets),
         "COUNTERS(g)": f"({names.array(program.counters)})",
         "STEPS(g)": f"({names.array(program.steps)}[0])",
@@ -157,7 +168,7 @@ def _sections(memory: Memory, names: Names) -> list[str]:
 
 def _taking_up(names: Names) -> list[str]:
     """Every way into the rules goes through `taken_up`, since the position may have been written from outside."""
-    lines = [line for array, own in names.sets.items() for line in own.working_out(names.array(array))]
+    lines = [line for array in names.memory.arrays for line in names.working_out(array)]
     return ["INLINE Machine *taken_up(Machine *g) {", *lines, "return g;", "}"]
 
 

@@ -7,6 +7,7 @@ sets are no part of a position. They are worked out whenever play is taken up, a
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rulekit.backends.memory import width
 from rulekit.backends.native.optimiser import bits
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
@@ -45,15 +46,14 @@ class Sets:
             found = f"(int64_t){self._of(value)}[0]"
         return f"({found} ^ low_bits({width}, 0) * !{value})" if _is_truth(self.array) else found
 
-    def storing(self, name: str, index: str, value: str) -> str:
+    def storing(self, name: str) -> str:
+        """Before `to` is stored at `at`."""
         word = "[at >> 6]" if self.words > 1 else "[0]"
         if len(self.values) == 1:
             only = self.values[0]
             differs = f"{name}[at] ^ to" if _is_truth(self.array) else f"({name}[at] == {only}) != (to == {only})"
-            moves = f"{self._of(only)}{word} ^= (uint64_t)({differs}) << (at & 63);"
-        else:
-            moves = " ".join(f"{self._of(one)}{word} ^= 1ULL << (at & 63);" for one in (f"{name}[at]", "to"))
-        return f"{{ const int64_t at = {index}, to = {value}; {moves} {name}[at] = to; }}"
+            return f"{self._of(only)}{word} ^= (uint64_t)({differs}) << (at & 63);"
+        return " ".join(f"{self._of(one)}{word} ^= 1ULL << (at & 63);" for one in (f"{name}[at]", "to"))
 
     def working_out(self, name: str) -> list[str]:
         first, size = f"(int8_t *)g + offsetof(Machine, {name.removeprefix('g->')})", self.array.size
@@ -96,6 +96,6 @@ def kept(bodies: Iterable[ir.Block]) -> dict[Array, Sets]:
     found, first = {}, 0
     for array, values in wanted.items():
         sets = Sets(array, values, first)
-        if array.storage is Storage.POSITION and sets.stop - first <= _MOST_WORDS:
+        if array.storage is Storage.POSITION and width(array) == 1 and sets.stop - first <= _MOST_WORDS:
             found[array], first = sets, sets.stop
     return found

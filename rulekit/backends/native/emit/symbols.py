@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from rulekit.backends.memory import Memory, width
 from rulekit.backends.native.emit.sets import Sets
+from rulekit.backends.native.emit.sums import Sum
 from rulekit.diagnostics import Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Array, Local, Storage
@@ -34,6 +35,8 @@ class Names:
     places: dict[Span, int] = field(default_factory=dict)
     # The arrays that are also kept as bit sets.
     sets: dict[Array, Sets] = field(default_factory=dict)
+    # The sums that are kept up to date, and where.
+    sums: dict[Sum, int] = field(default_factory=dict)
     # Optimised listings, for choices of stepping functions on a machine that watches nothing.
     listings: dict[ir.Choose, ir.Call] = field(default_factory=dict)
 
@@ -53,6 +56,20 @@ class Names:
         if array.storage is Storage.TABLE:
             return self.tables.setdefault(array, f"T{len(self.tables)}")
         return self._fields[array]
+
+    def _sums_of(self, array: Array) -> list[tuple[Sum, tuple[str, str, str]]]:
+        own = (one for one in self.sums if one.array is array)
+        return [(one, (f"g->sets[{self.sums[one]}]", self.array(array), self.array(one.terms))) for one in own]
+
+    def storing(self, array: Array) -> list[str]:
+        """What keeps the sets and sums of an array in step, before `to` is stored at `at`."""
+        sets = [self.sets[array].storing(self.array(array))] if array in self.sets else []
+        return sets + [one.storing(*names) for one, names in self._sums_of(array)]
+
+    def working_out(self, array: Array) -> list[str]:
+        """What works them out afresh."""
+        sets = self.sets[array].working_out(self.array(array)) if array in self.sets else []
+        return sets + [one.working_out(*names) for one, names in self._sums_of(array)]
 
     def declaration(self, array: Array, name: str) -> str:
         return f"{c_type(array)} {name}[{array.size}{' + SCAN_ROOM' * (array in self.scanned)}]"

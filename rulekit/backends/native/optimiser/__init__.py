@@ -14,6 +14,7 @@ from rulekit.backends.native.optimiser import (
     hashes,
     lists,
     loops,
+    members,
     outlining,
     picks,
     profile,
@@ -33,7 +34,13 @@ from rulekit.ir.fingerprint import description
 from rulekit.ir.program import Program
 
 _PASSES: list[dict[str, Rewrite]] = [
-    {"hashes": hashes.with_summed_hashes, "groups": groups.with_group_sets, "reductions": loops.with_long_reductions},
+    {"member sets": members.with_member_sets, "single rounds": loops.with_single_rounds},
+    {
+        "hashes": hashes.with_summed_hashes,
+        "row sets": members.with_row_sets,
+        "groups": groups.with_group_sets,
+        "reductions": loops.with_long_reductions,
+    },
     {
         "direct picks": picks.with_direct_picks,
         "bit picks": picks.with_bit_picks,
@@ -53,6 +60,7 @@ NAMES = (
     "fusion",
     "unrolling",
     "tables",
+    "lengths",
     *{name: 0 for one in _PASSES for name in one},
 )
 
@@ -74,7 +82,10 @@ class Optimiser:
         if not results_only:
             self._add_listings()
         self.listers = {call.function for call in self.listings.values()}
-        self.whole.bodies = {function: lots.drawn(program, body) for function, body in self.whole.bodies.items()}
+        by_lot = lots.sites(program)
+        self.whole.bodies = {
+            one: lots.written_out(program, by_lot, one, body) for one, body in self.whole.bodies.items()
+        }
         if self.whole.does("outlining"):
             self.whole.bodies = outlining.outlined(self.whole.bodies)
         self.cold = tiers.cold(program, self.whole.bodies) - self.listers

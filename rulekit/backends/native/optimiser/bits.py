@@ -3,12 +3,12 @@
 A bit set has one bit for each round of a loop, the first round lowest. Alone among values, it may fill all 64 bits.
 """
 
-from rulekit.ir.expressions import FALSE, Binary, Const, Expr, Load, Operand, binary, lift
+from rulekit.ir.expressions import FALSE, Array, Binary, Const, Expr, Load, Operand, Storage, binary, lift
 
 MOST_BITS = 64
 SCANS = {"==": "bytes_equal", "<": "bytes_below", ">": "bytes_above"}
 HINTS = ("opaque", "rarely", "mostly")
-NAMES = frozenset({"bit_count", "lowest_bit", "nth_bit", "low_bits", "rotated", *HINTS, *SCANS.values()})
+NAMES = frozenset({"bit_count", "lowest_bit", "nth_bit", "low_bits", "rotated", "kept_sum", *HINTS, *SCANS.values()})
 _OPPOSITE = {"!=": "==", "<=": ">", ">=": "<"}
 
 
@@ -55,7 +55,7 @@ def rotated(bits: Expr, places: Expr) -> Expr:
 
 
 def scan(first: Load, width: int, sign: str, operand: Operand) -> Expr:
-    """Compares `width` bytes, from `first` on, with a value that fits a byte. They may run past the array's end."""
+    """Compares `width` entries, from `first` on, with a value that fits one. They may run past the array's end."""
     value = lift(operand)
     # Where a test tells one end of the range from the rest, `==` does too, and the sets of an array can answer that.
     if isinstance(value, Const) and (sign, value.value) in ((">", first.array.low), ("<", first.array.high)):
@@ -71,6 +71,19 @@ def scan(first: Load, width: int, sign: str, operand: Operand) -> Expr:
         sign, value = "==", Const(1 - value.value)
     found = Binary(SCANS[_OPPOSITE.get(sign, sign)], first, value, 0, full(width))
     return binary("^", found, full(width)) if sign in _OPPOSITE else found
+
+
+def kept_sum(array: Array, terms: Array) -> Expr:
+    """The sum of `terms[place * (array.high + 1) + entry]` over all entries of an array, which `emit/sums.py` keeps."""
+    ends = min(terms.low, 0) * array.size, max(terms.high, 0) * array.size
+    return Binary("kept_sum", Load(array, FALSE, 0, 0), Load(terms, FALSE, 0, 0), *ends)
+
+
+def reads_a_table(value: Expr) -> bool:
+    """Whether an operation takes a row of a table, whose first entry must not be mistaken for a value."""
+    if type(value) is Binary and value.op in SCANS.values():
+        return type(value.left) is Load and value.left.array.storage is Storage.TABLE
+    return type(value) is Binary and value.op == "kept_sum"
 
 
 def opaque(value: Expr) -> Expr:

@@ -10,7 +10,7 @@ from rulekit.backends.native.optimiser.usage import size
 from rulekit.backends.native.optimiser.values import is_truth
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import TRUE, Binary, Const, Expr, Load, Local, Storage, Within, binary, same
+from rulekit.ir.expressions import TRUE, Array, Binary, Const, Expr, Load, Local, Storage, Within, bare, binary, same
 
 _FEWEST_RUNS = 12
 _LEAST_SURPRISE = 0.1
@@ -36,19 +36,42 @@ def without_branches(scope: Scope, branch: ir.Statement) -> ir.Block | None:
     return flat.code if size(flat.code) / 2 - usual < surprise * PENALTY else None
 
 
+def _reads(value: Expr, array: Array) -> bool:
+    return any(isinstance(part, Load) and part.array is array for part in walk.parts(value))
+
+
 class _Flat:
     """Every statement runs. One that the rules would have passed over leaves its variable as it was."""
 
     def __init__(self) -> None:
         self.known: dict[Local, Expr] = {}
         self.code: ir.Block = []
+        # What each new local was given, unless a store has since changed what it read.
+        self._given: dict[Expr, Expr] = {}
 
     def keep(self, value: Expr) -> Expr:
         if isinstance(value, Const):
             return value
         local = Local(value.low, value.high)
         self.code.append(ir.Assign(local, value))
+        self._given[local] = value
         return local
+
+    def _source(self, value: Expr) -> Expr:
+        return self._source(self._given[bare(value)]) if bare(value) in self._given else bare(value)
+
+    def _added(self, new: Expr, old: Expr) -> Expr | None:
+        """What was added to the old value, if that is how the new one came about."""
+        total, old = self._source(new), self._source(old)
+        if isinstance(total, Binary) and total.op == "+":
+            own = self._source(total.left)
+            if isinstance(own, Load) and isinstance(old, Load):
+                alike = own.array is old.array and walk.shape(self._source(own.index)) == walk.shape(
+                    self._source(old.index)
+                )
+                return total.right if alike else None
+            return total.right if own is old else None
+        return None
 
     def branch(self, branch: ir.If, condition: Expr, path: Expr, shared: set[Local]) -> None:
         holds = self.keep(bits.opaque(path & truth(condition)))
@@ -74,6 +97,7 @@ class _Flat:
                     index = self.keep(clamped(safe(statement.index, self.known), 0, array.size - 1))
                     old = Load(array, index, array.low, array.high)
                     self.code.append(ir.Store(array, index, self.blend(path, safe(statement.value, self.known), old)))
+                    self._given = {one: was for one, was in self._given.items() if not _reads(was, array)}
                 case ir.Offer() | ir.Append() if not (isinstance(statement, ir.Append) and statement.once):
                     value, condition = (safe(one, self.known) for one in walk.operands(statement))
                     name = "action" if isinstance(statement, ir.Offer) else "value"
@@ -100,6 +124,6 @@ class _Flat:
             if isinstance(new, Const):
                 return old | path if new.value else old & binary("^", path, 1)
             return new | binary("^", path, 1) if old.low else new & path
-        change = operation("-", new, old)
+        change = self._added(new, old) or operation("-", new, old)
         total = old + Binary("&", change, path * -1, min(change.low, 0), max(change.high, 0))
         return Within(total, min(new.low, old.low), max(new.high, old.high))

@@ -85,6 +85,8 @@ class Summary:
             return self.value(expr.value, way)
         if type(expr) is Const:
             return self.values.of(expr)
+        if bits.reads_a_table(expr):
+            return self.new_unknown(expr)
         parts = [self.value(part, way) for part in children(expr)]
         if type(expr) is Load and expr.array in self.touched.written:
             return self._items.get((expr.array.length, parts[0])) or self.new_unknown(expr)
@@ -195,6 +197,7 @@ class Summary:
             for path, earlier in self._lists[length] if append.once else ():
                 same = self.values.binary("==", value, earlier)
                 if adding and self.where(adding, *path, same):
+                    self._steps += len(path) + len(adding.path)
                     adding = self.where(adding, self.values.negation(self.all_of((*path, same))))
             self._lists[length] += [(adding.path, value)] if adding else []
         if append.target:
@@ -303,10 +306,11 @@ class Summary:
             return values.false
         if type(value) is Select:
             return values.select(value.condition, self.change(value.then, local), self.change(value.otherwise, local))
-        if type(value) is Binary and value.op in ("+", "or", "|"):
+        if type(value) is Binary and value.op in ("+", "or", "|", "and"):
             for one, other in (value.left, value.right), (value.right, value.left):
                 if (inner := self.change(one, local)) is not values.true:
-                    return values.binary("or", inner, self._not_zero(other))
+                    acts = values.negation(other) if value.op == "and" else self._not_zero(other)
+                    return values.binary("or", inner, acts)
         return values.true
 
     def _not_zero(self, value: Expr) -> Expr:

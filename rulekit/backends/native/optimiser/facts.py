@@ -30,9 +30,11 @@ class Facts:
     # The new locals that hold values, entries and claims.
     holders: dict[object, Local] = field(default_factory=dict)
     memory: dict[Array, Contents] = field(default_factory=dict)
+    # The lengths of lists, where they are known before play.
+    lengths: dict[Local | None, int] = field(default_factory=dict)
 
     def copy(self) -> Self:
-        own = self.locals.copy(), self.bounds.copy(), self.holders.copy(), self.memory.copy()
+        own = self.locals.copy(), self.bounds.copy(), self.holders.copy(), self.memory.copy(), self.lengths.copy()
         return type(self)(self.values, self.origins, self.first_contents, *own)
 
     def contents(self, array: Array) -> Contents:

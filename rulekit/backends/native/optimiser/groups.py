@@ -7,11 +7,9 @@ branch depends on how many there are. All the groups of a board are tried at onc
 from functools import reduce
 
 from rulekit.backends.native.optimiser import bits, loops
-from rulekit.backends.native.optimiser.effects import Summary
 from rulekit.backends.native.optimiser.masks import Masks, Varies
 from rulekit.backends.native.optimiser.scope import Scope
 from rulekit.backends.native.optimiser.speculation import Unsuitable, clamped
-from rulekit.backends.native.optimiser.values import is_truth
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
 from rulekit.ir.expressions import FALSE, Binary, Const, Expr, Load, Local, binary
@@ -27,21 +25,16 @@ def with_group_sets(scope: Scope, loop: ir.Statement) -> ir.Block | None:
     fixed, tried = isinstance(loop.start, Const) and isinstance(loop.stop, Const), scope.profile.longest(loop)
     if tried < 2 or (tried > _MOST_TRIED and not fixed):
         return None
-    width, touched = loop.stop.high - loop.start.low, scope.usage.of(loop)
-    if width > _MOST_GROUPS or len(touched.assigned) != 1 or touched.jumps:
+    if (width := loop.stop.high - loop.start.low) > _MOST_GROUPS:
         return None
-    summary = loops.exactly(scope, loop)
-    if summary.effects:
-        return None
-    (target,) = summary.carried
-    op, condition = _result(summary, target)
+    summary, target, op, condition = loops.verdict(scope, loop)
     negated = op == "and"
     while type(condition) is Binary and condition.op == "==" and condition.right is summary.values.false:
         condition, negated = condition.left, not negated
     if type(condition) is not Binary or condition.op not in ("and", "or"):
         return None
     rounds = Masks(summary, Const(loop.start.low), width)
-    passing, groups = _sets(rounds, _chain(rounds.here(condition), condition.op))
+    passing, groups = _sets(rounds, loops.chain(rounds.here(condition), condition.op))
     # All pass if none fails.
     if condition.op == "and":
         passing, negated = binary("^", passing, bits.full(passing.high.bit_length())), not negated
@@ -80,22 +73,6 @@ def _by_shapes(spaces: Expr, groups: list[int], negated: bool) -> list[Expr]:
         some = binary("&", reduce(lambda a, b: binary("|", a, b), moved), places)
         found.append(binary("^", some, places) if negated else some)
     return found
-
-
-def _result(summary: Summary, target: Local) -> tuple[str, Expr]:
-    found, changes = summary.joined(summary.leaving.get(ir.Break, [])), loops.changes(summary)
-    if found and not changes and is_truth(target) and found.locals[target] is summary.values.true:
-        return "or", summary.all_of(found.path)
-    if found or not changes:
-        raise Unsuitable
-    op, condition = loops.contribution(summary, target, changes[target])
-    if not is_truth(condition):
-        raise Unsuitable
-    return op, condition
-
-
-def _chain(value: Expr, op: str) -> list[Expr]:
-    return _chain(value.left, op) + _chain(value.right, op) if isinstance(value, Binary) and value.op == op else [value]
 
 
 def _sets(rounds: Masks, tests: list[Expr]) -> tuple[Expr, list[int]]:

@@ -16,7 +16,7 @@ from rulekit.backends.native.optimiser.usage import new_label, redirected, size
 from rulekit.backends.native.optimiser.values import is_truth
 from rulekit.ir import statements as ir
 from rulekit.ir import walk
-from rulekit.ir.expressions import FALSE, TRUE, Binary, Const, Expr, Local, Select, binary, select
+from rulekit.ir.expressions import FALSE, TRUE, Binary, Const, Expr, Local, Select, bare, binary, select, within
 
 _MOST_PARTS = 6
 # A shorter loop is quick as it is, unless it has a branch that is hard to predict.
@@ -98,7 +98,10 @@ def changes(summary: Summary) -> dict[Local, Expr]:
 
 
 def faults_found(summary: Summary, part: Masks) -> Expr:
-    return part.any_of([one.path for one in of_kind(summary, Kind.FAIL)])
+    """The rounds that may fail. A check that is the same in all of them is taken to fail whichever gets to it."""
+    paths = [one.path for one in of_kind(summary, Kind.FAIL)]
+    steady = [tuple(term for term in path if not part.varies(part.here(term))) for path in paths]
+    return part.any_of([own if own and own[-1] is path[-1] else path for path, own in zip(paths, steady, strict=True)])
 
 
 def checked(summary: Summary, failing: Expr) -> ir.Block:
@@ -167,6 +170,23 @@ def contribution(summary: Summary, local: Local, value: Expr) -> tuple[str, Expr
         if if_not is values.false:
             return "and", if_so
     return "+", _added(summary, local, value)
+
+
+def verdict(scope: Scope, loop: ir.For) -> tuple[Summary, Local, str, Expr]:
+    """For a loop that only tests its rounds: the local that gathers the answers, how it does, and the test."""
+    touched = scope.usage.of(loop)
+    if len(touched.assigned) != 1 or touched.jumps or (summary := exactly(scope, loop)).effects:
+        raise Unsuitable
+    (target,) = summary.carried
+    found, changed = summary.joined(summary.leaving.get(ir.Break, [])), changes(summary)
+    if found and not changed and is_truth(target) and found.locals[target] is summary.values.true:
+        return summary, target, "or", summary.all_of(found.path)
+    if found or not changed:
+        raise Unsuitable
+    op, test = contribution(summary, target, changed[target])
+    if not is_truth(test):
+        raise Unsuitable
+    return summary, target, op, test
 
 
 def _added(summary: Summary, local: Local, value: Expr) -> Expr:
@@ -277,6 +297,42 @@ def _is_logical(value: Expr) -> bool:
     return type(value) is Select or (type(value) is Binary and (value.op in ("and", "or") or is_truth(value.left)))
 
 
+def _busy(summary: Summary) -> list[Path]:
+    """A round in which none of these holds has nothing to do."""
+    paths = [one.path for one in summary.effects] + [way.path for ways in summary.leaving.values() for way in ways]
+    if onward := summary.onward:
+        paths += [(*onward.path, summary.change(value, local)) for local, value in changes(summary).items()]
+    return paths
+
+
+def with_single_rounds(scope: Scope, loop: ir.Statement) -> ir.Block | None:
+    """A loop that looks for one value of its counter, as `count(c == card for c in hand)` does, goes straight there."""
+    if not (isinstance(loop, ir.For) and all(isinstance(one, ir.Assign) for one in loop.body)):
+        return None
+    parts = (part for one in loop.body for part in walk.parts(*walk.operands(one)))
+    if not any(type(part) is Binary and part.op == "==" and _other_side(part, loop.counter) for part in parts):
+        return None
+    summary = summed_up(scope, loop, False)
+    needs = [[_other_side(term, loop.counter) for one in path for term in chain(one, "and")] for path in _busy(summary)]
+    for wanted in needs[0] if needs else ():
+        if type(wanted) is Local and wanted not in summary.unknown and all(wanted in own for own in needs):
+            inside = (loop.start <= wanted) & (wanted < loop.stop)
+            counter = within(wanted, loop.start.low, loop.stop.high - 1)
+            return [ir.If(inside, [ir.Assign(loop.counter, counter), *loop.body], [])]
+    return None
+
+
+def _other_side(test: Expr, one: Local) -> Expr | None:
+    """What a test wants a local to be equal to."""
+    if type(test) is not Binary or test.op != "==":
+        return None
+    return test.right if bare(test.left) is one else test.left if bare(test.right) is one else None
+
+
+def chain(value: Expr, op: str) -> list[Expr]:
+    return chain(value.left, op) + chain(value.right, op) if isinstance(value, Binary) and value.op == op else [value]
+
+
 def with_sparse_rounds(scope: Scope, loop: ir.Statement) -> ir.Block | None:
     if not isinstance(loop, ir.For):
         return None
@@ -287,9 +343,7 @@ def with_sparse_rounds(scope: Scope, loop: ir.Statement) -> ir.Block | None:
     if rounds < _FEWEST_SKIPPED * (2 if straight and size(loop.body) < 8 else 1) and not erratic:
         return None
     summary, done = summed_up(scope, loop, False), new_label()
-    paths = [one.path for one in summary.effects] + [way.path for ways in summary.leaving.values() for way in ways]
-    if onward := summary.onward:
-        paths += [(*onward.path, summary.change(value, local)) for local, value in changes(summary).items()]
+    paths = _busy(summary)
     body = redirected(scope.apply(loop.body), done, None)
 
     def write(part: Masks) -> ir.Block:

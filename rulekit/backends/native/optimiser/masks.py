@@ -223,15 +223,17 @@ class Masks:
         return self.by_case(case, (sum(1 << at for at, holds in enumerate(column) if holds) for column in columns))
 
     def comparison(self, test: Expr) -> tuple[Load, str, Expr]:
-        """A test as an entry of an array of bytes, a sign, and a byte that is the same in every round."""
+        """A test as an entry of an array that can be scanned, a sign, and a value that is the same in every round."""
         entry, sign, value = test, "!=", self.values.false
         if type(test) is Binary and test.op in COMPARISONS:
             mirrored = self.varies(test.right) > self.varies(test.left)
             entry, value = (test.right, test.left) if mirrored else (test.left, test.right)
             sign = _MIRRORED[test.op] if mirrored else test.op
-        if type(entry) is not Load or is_calculated(entry) or memory.width(entry.array) != 1:
+        if type(entry) is not Load:
             raise Unsuitable
-        if value.low < -128 or value.high > 127:
+        wide = memory.width(entry.array) == 4 and entry.array.size > bits.MOST_BITS and sign in ("==", "!=")
+        limit = 2**31 if wide else 128
+        if not (wide or memory.width(entry.array) == 1) or value.low < -limit or value.high >= limit:
             raise Unsuitable
         return entry, sign, self.steady(value)
 

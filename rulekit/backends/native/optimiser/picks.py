@@ -1,7 +1,7 @@
 """Random picks with no list of options: the options are the bits of some sets, and one bit is picked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 
 from rulekit.backends import memory
@@ -169,7 +169,9 @@ def with_bit_picks(scope: Scope, choose: ir.Statement) -> ir.Block | None:
         arms.append(([], place < end if end is not ends[-1] else Const(1), arm))
     with code.capture() as taking:
         code.first_of(arms)
-    return [*code.code, pick(scope, choose, ends[-1], place, taking)]
+    picking, sets = pick(scope, choose, ends[-1], place, taking), [one for own in options.groups for one in own.sets]
+    # The C compiler sees more easily that a set is not empty than that its count is not 0.
+    return [*code.code, replace(picking, condition=sets[0].ne(0)) if len(sets) == 1 else picking]
 
 
 class _Options:

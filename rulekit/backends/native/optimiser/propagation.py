@@ -85,6 +85,8 @@ class _Run:
         facts = self.facts
         if type(expr) is Local:
             if expr in self.lists:
+                if expr in facts.lengths:
+                    return self.values.of(facts.lengths[expr])
                 return self._held((facts.contents(self.lists[expr]), expr), expr)
             return facts.current(facts.locals[expr])
         if type(expr) is Within:
@@ -214,6 +216,7 @@ class _Run:
         if target in self.lists:
             self.code.append(ir.Assign(target, self.written(value)))
             self.forget([self.lists[target]])
+            self._note_length(target, value.value if type(value) is Const else None)
             return
         value = self.hold(value)
         low, high = self.facts.range(value)
@@ -227,6 +230,16 @@ class _Run:
                 self.loaded[value] = self.loaded[source]
         self.facts.locals[target] = value
 
+    def _note_length(self, length: Local | None, known: int | None) -> None:
+        if known is not None and self.whole.does("lengths"):
+            self.facts.lengths[length] = known
+        else:
+            self.facts.lengths.pop(length, None)
+
+    def _grow(self, append: ir.Append, before: dict[Local | None, int], times: int) -> None:
+        known = before.get(append.array.length) if append.condition.low and not append.once else None
+        self._note_length(append.array.length, None if known is None else known + times)
+
     def _plain(self, statement: ir.Statement) -> bool:
         new = walk.with_operands(statement, self.expr)
         if isinstance(new, (ir.Offer, ir.Append)) and not new.condition.high:
@@ -238,6 +251,8 @@ class _Run:
             self.facts.locals[target] = self.fresh(target.low, target.high)
             new = walk.changed(new, {"target": self.facts.locals[target]})
         self.code.append(new)
+        if isinstance(new, ir.Append):
+            self._grow(new, self.facts.lengths, 1)
         if isinstance(statement, (ir.Call, ir.Append)):
             self.forget(self.usage.of(statement).written)
         return not walk.leaves([statement])
@@ -257,6 +272,8 @@ class _Run:
 
     def _unsettle(self, statement: ir.Statement) -> None:
         self.forget(self._written_by(statement))
+        for length in _resized([statement]) if self.facts.lengths else ():
+            self._note_length(length, None)
 
     def _apart(self, block: ir.Block, facts: Facts) -> tuple[ir.Block, list[_Way]]:
         """The code of an inner block, and the way off its end if there is one."""
@@ -286,6 +303,7 @@ class _Run:
                     self._hand_over(way, merged, value)
         self.facts = before
         first = ways[0].facts
+        before.lengths = dict(set(first.lengths.items()).intersection(*(way.facts.lengths.items() for way in ways)))
         changed = (one for one in self._written_by(statement))
         self.forget(one for one in changed if any(way.facts.contents(one) is not before.contents(one) for way in ways))
         for value, _ in first.bounds.items() - before.bounds.items():
@@ -417,6 +435,7 @@ class _Run:
                 low, high = starts[local] = before.range(before.locals[local])
                 first = self.written(before.locals[local])
                 carried[local] = self.fresh(min(low, local.low), max(high, local.high), first)
+        lengths = before.lengths.copy()
         self._unsettle(loop)
         breaks: list[_Way] = []
         rounds: list[_Way] = []
@@ -443,6 +462,10 @@ class _Run:
         self.facts = before
         for local, home in carried.items():
             before.locals[local] = self.fresh(home.low, home.high, home)
+        if lengths and type(counting[1]) is type(counting[2]) is Const and not walk.jumps(body):
+            for append in (one for one in body if isinstance(one, ir.Append)):
+                if _resized(body).count(append.array.length) == 1:
+                    self._grow(append, lengths, counting[2].low - counting[1].low)
         if not (carried or breaks) and counting[1].high == 0 == counting[1].low:
             self._note_copy(counting[0], body)
         return True
@@ -471,6 +494,11 @@ class _Run:
                 if rest := self._less(one, term):
                     return self.values.binary("+", rest, other)
         return None
+
+
+def _resized(block: ir.Block) -> list[Local | None]:
+    """The length of each list that is appended to, among all locals that are assigned."""
+    return [one.array.length if isinstance(one, ir.Append) else walk.assigned(one) for one in walk.statements(block)]
 
 
 def _reads_a_row(loop: ir.For) -> bool:

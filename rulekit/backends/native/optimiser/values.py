@@ -56,6 +56,7 @@ class Values:
         # For each value: a few others with small ranges from which it follows, and in roughly how many instructions.
         self.inputs: dict[Expr, tuple[Expr, ...]] = {}
         self.cost: dict[Expr, int] = {}
+        self._negations: dict[Expr, Expr] = {}
         self._grids: dict[Hashable, Grid] = {}
         self.false, self.true = self.of(0), self.of(1)
 
@@ -114,7 +115,9 @@ class Values:
         return value if is_truth(value) else self.of(value.ne(0))
 
     def negation(self, value: Expr) -> Expr:
-        return self.binary("==", value, 0)
+        if value not in self._negations:
+            self._negations[value] = self.binary("==", value, 0)
+        return self._negations[value]
 
     def select(self, condition: Expr, then: Expr, otherwise: Expr) -> Expr:
         """As `and` or `or`, where that is what the code spelt out."""

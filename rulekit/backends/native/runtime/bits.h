@@ -64,7 +64,7 @@ INLINE Bytes load_bytes(const int8_t *first, int wanted) {
     return memcpy(&bytes, first, 16), bytes;
 }
 
-/* A scan reads up to SCAN_ROOM bytes past the end of an array, so whatever holds one has that room after it. */
+/* A scan reads up to SCAN_ROOM entries past the end of an array, so whatever holds one has that room after it. */
 #define SCAN(name, sign)                                                     \
     INLINE int64_t name(const int8_t *first, int8_t value, int width) {      \
         uint64_t bits = 0;                                                   \
@@ -77,3 +77,20 @@ INLINE Bytes load_bytes(const int8_t *first, int wanted) {
 SCAN(bytes_equal, ==)
 SCAN(bytes_below, <)
 SCAN(bytes_above, >)
+
+INLINE int64_t ints_equal(const int32_t *first, int32_t value, int width) {
+    uint64_t bits = 0;
+#ifdef __SSE2__
+    typedef int32_t Ints __attribute__((vector_size(16)));
+    typedef int16_t Shorts __attribute__((vector_size(16)));
+    _Pragma("GCC unroll 4") for (int at = 0; at < width; at += 16) {
+        Ints a, b, c, d;
+        memcpy(&a, first + at, 16), memcpy(&b, first + at + 4, 16), memcpy(&c, first + at + 8, 16), memcpy(&d, first + at + 12, 16);
+        const Shorts low = __builtin_ia32_packssdw128(a == value, b == value), high = __builtin_ia32_packssdw128(c == value, d == value);
+        bits |= gather((Bytes)__builtin_ia32_packsswb128(low, high)) << at;
+    }
+#else
+    for (int at = 0; at < width; at++) bits |= (uint64_t)(first[at] == value) << at;
+#endif
+    return bits & low_bits(width, 0);
+}

@@ -33,8 +33,8 @@ typedef struct {
     _Alignas(8) Knowledge k;
     _Alignas(8) int32_t weights[MOST_OUTCOMES];
     int32_t options[MOST_OPTIONS + 1];
-    uint64_t sets[SET_WORDS + 1]; /* see sets.py */
-    int8_t scan_room[SCAN_ROOM];
+    uint64_t sets[SET_WORDS + 1]; /* see emit/sets.py and emit/sums.py */
+    int32_t scan_room[SCAN_ROOM];
 } Machine;
 
 INLINE uint64_t mix(uint64_t z) {

@@ -23,8 +23,17 @@ INLINE int resume(Machine *g, int answer) {
 
 /* The option that random play picks, as `pick` in backends/random.py has it. */
 INLINE int random_option(const Machine *g, uint64_t *stream) {
-    if (!BY_LOT(g->site)) return g->options[below(stream, g->count)];
+    const int draws = DRAWS(g->site), first = FIRST_DRAWN(g->site);
+    if (draws < 0) return g->options[below(stream, g->count)];
     const int64_t key = below(stream, MOST_LOT + 1);
+    int16_t order[MOST_DRAWS + 1];
+    for (int i = 0; i < draws; i++) order[i] = (int16_t)i;
+    for (int done = 0; done < draws; done++) {
+        const int place = done + (int)((lot(key, done) >> 15) * (draws - done) >> 46);
+        for (int i = 0; i < g->count; i++)
+            if (g->options[i] == first + order[place]) return g->options[i];
+        order[place] = order[done];
+    }
     int best = g->options[0];
     for (int i = 1; i < g->count; i++)
         if (lot(key, g->options[i]) < lot(key, best)) best = g->options[i];
