@@ -61,6 +61,31 @@ def sites(program: Program) -> dict[int, range]:
     return {one.site: _drawn_range(one) for one in program.frames if isinstance(one, ir.Choose) and _candidates([one])}
 
 
+def narrowed(candidate: ir.Candidate, is_cheap: Callable[[ir.Block], bool]) -> ir.Block:
+    """With the cheap start of a condition such as `a == b and f(a)` taken out, to be tested for every action."""
+    for place in reversed(range(1, len(candidate.body))):
+        before, (branch, *rest) = candidate.body[:place], candidate.body[place:]
+        if not (isinstance(branch, ir.If) and isinstance(flag := branch.condition, Local) and is_cheap(before)):
+            continue
+        if not is_cheap([branch, *rest]) and _needs(flag, [branch, *rest]):
+            own = Local(0, 1)
+            inner = _with_locals([*branch.then, *rest], {flag: own})
+            inner[:0] = [ir.Assign(own, TRUE)] if own in liveness.needed(inner) else []
+            return [*before, ir.If(flag, narrowed(ir.Candidate(candidate.action, inner), is_cheap), [])]
+    return [candidate]
+
+
+def _needs(flag: Local, block: ir.Block) -> bool:
+    """Whether code does nothing, and offers nothing, if a flag is false."""
+    false: set[Expr] = {flag}
+    for one in block[:-1]:
+        if isinstance(one, ir.Assign) and one.value in false:
+            false.add(one.target)
+        elif not (isinstance(one, ir.If) and one.condition in false and not one.otherwise):
+            return False
+    return isinstance(last := block[-1], ir.Offer) and last.condition in false
+
+
 def all_tested(offers: ir.Block) -> ir.Block:
     return walk.rewrite(offers, lambda one: one.body if isinstance(one, ir.Candidate) else [one])
 
@@ -206,12 +231,11 @@ class _Pick:
                     elif one not in waiting:
                         out.branch(self._is_wanted(self._lot(one.action)), walk.rewrite(one.body, self._noted))
                     else:
-                        with out.when(_first_test(one)):
-                            out.store(lots, count, binary("&", self._lot(one.action), MOST_LOT - _PLACES) + count)
-                            out.store(kinds, count, list(waiting).index(one))
-                            for local in waiting[one]:
-                                out.store(saved[local], count, local)
-                            out.assign(count, within(count + 1, 0, most))
+                        out.store(lots, count, binary("&", self._lot(one.action), MOST_LOT - _PLACES) + count)
+                        out.store(kinds, count, list(waiting).index(one))
+                        for local in waiting[one]:
+                            out.store(saved[local], count, local)
+                        out.assign(count, within(count + 1, 0, most))
             return code
 
         def test(place: Expr) -> None:
@@ -257,15 +281,6 @@ class _Pick:
                 yield candidate, [part for part in dict.fromkeys(parts) if isinstance(part, Local) and part in taken]
 
 
-def _first_test(candidate: ir.Candidate) -> Expr:
-    """Of a condition such as `a == b and f(a)`, the part that takes no statements. Without it, there is no offer."""
-    match candidate.body:
-        case [ir.Assign(flag, value), *middle, ir.Offer(condition=last)] if last is flag:
-            guarded = all(isinstance(one, ir.If) and one.condition is flag and not one.otherwise for one in middle)
-            return value if guarded else TRUE
-    return TRUE
-
-
 def _without_candidates(block: ir.Block) -> ir.Block:
     return walk.rewrite(block, lambda one: [] if isinstance(one, ir.Candidate) else [one])
 
@@ -274,7 +289,11 @@ def _with_locals(block: ir.Block, copies: dict[Local, Expr]) -> ir.Block:
     def copy(part: Expr) -> Expr:
         return copies.get(part, part) if isinstance(part, Local) else part
 
-    return walk.rewrite(block, lambda one: [walk.renamed(one, copy)])
+    def change(one: ir.Statement) -> ir.Block:
+        target = getattr(one, "target", None)
+        return [walk.renamed(walk.changed(one, {"target": copy(target)}) if target else one, copy)]
+
+    return walk.rewrite(block, change)
 
 
 def _only(statement: ir.Statement, action: Expr) -> ir.Block:

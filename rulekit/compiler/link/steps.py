@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rulekit.compiler.link.passes import is_recursive
 from rulekit.compiler.lower.context import Context
+from rulekit.ir import lots, walk
 from rulekit.ir import statements as ir
-from rulekit.ir import walk
 from rulekit.ir.expressions import FALSE, Operand, binary
 
 MOST_STEPS = 1_000_000
@@ -74,6 +74,11 @@ class StepCounter:
             total += 0 if isinstance(one, ir.Instrumentation) else inner
         return total
 
+    def _narrowed(self, statement: ir.Statement) -> ir.Block:
+        if isinstance(statement, ir.Candidate) and self._worst(statement.body) >= _COSTLY:
+            return lots.narrowed(statement, lambda block: self._worst(block) < _UNCOUNTED)
+        return [statement]
+
     def _tick(self, steps: Operand, place: ir.Function | ir.For | ir.Loop) -> ir.Block:
         counter = self._cx.steps
         text = f"this has run for more than {self._limit:,} steps with no choice and no new turn, which is the limit"
@@ -97,7 +102,7 @@ class StepCounter:
                 case ir.For() | ir.Loop():
                     statement, cost = self._loop(statement, result)
                 case ir.Choose():
-                    offers, cost = self._block(statement.offers)
+                    offers, cost = self._block(walk.rewrite(statement.offers, self._narrowed))
                     statement = replace(statement, offers=offers)
                 case ir.Candidate():
                     body, cost = self._block(statement.body)
