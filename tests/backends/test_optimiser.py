@@ -262,6 +262,9 @@ NEEDS = {
     "unrolling": cards("for k in [3, 5, 7]:", "  y = (y + k * k % 4 + k / 2) % 30", "n += y + roll(die)"),
     "tables": board(*MARK, *["n += 1 if field[cell.x * 2 % 5, cell.y + cell.x - 2] == cell else 2"] * 3),
     "lengths": cards("let xs = sorted((n + k * k) % 9 for k in 0..5)", "n += xs[2] + xs[5] + roll(die)"),
+    "ranges": cards(
+        "let xs = [c.rank for c in me.hand]", "if x == 1: xs = [1, 2]", *SWAP, "n += 9 * len(distinct(xs + xs + xs))"
+    ),
     "member sets": MELDS,
     "row sets": MELDS,
     "single rounds": cards(

@@ -152,9 +152,13 @@ def _each_subset(cx: Context, items: Items, fewest: Expr, most: Expr, visit: Vis
                     cx.assign(next_place, next_place + 1)
                 cx.assign(size, size - 1)
             cx.break_if(~started)
-            cx.store(places, size, next_place)
-            cx.store(picked, size, items.at(next_place))
-            cx.assign(size, size + 1)
+            # Straight on to the fewest items, for which there is room.
+            with cx.loop(room):
+                cx.store(places, size, next_place)
+                cx.store(picked, size, items.at(next_place))
+                cx.assign(size, size + 1)
+                cx.break_if((size >= fewest) | (size >= most))
+                cx.assign(next_place, next_place + 1)
         cx.assign(started, 1)
         value = replace(items, array=picked, length=size, pick=True, redo=None)
         visit.body(Item(value, rounds, rounds, True, (size >= fewest) & (size <= most)))

@@ -18,6 +18,7 @@ from rulekit.backends.native.optimiser import (
     outlining,
     picks,
     profile,
+    ranges,
     steps,
     stores,
     tiers,
@@ -61,6 +62,7 @@ NAMES = (
     "unrolling",
     "tables",
     "lengths",
+    "ranges",
     *{name: 0 for one in _PASSES for name in one},
 )
 
@@ -133,6 +135,7 @@ class Optimiser:
         whole = self.whole
         body = without_dead_code(propagated(whole, function.parameters, lists.with_plain_copies(body), False))
         body = lists.fused(whole, lists.only_counted(body)) if whole.does("fusion") else body
+        body = ranges.with_narrow_lists(body) if whole.does("ranges") else body
         return without_dead_code(propagated(whole, function.parameters, body, whole.does("unrolling")))
 
     def _optimised(self, function: ir.Function, body: ir.Block) -> ir.Block:

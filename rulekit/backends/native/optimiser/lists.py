@@ -62,7 +62,7 @@ def _once(code: ir.Block) -> ir.Block:
             test = fresh & array[loop.counter].ne(value)
             whole = bare(length) is array.length and loop.stop is stop and same(loop.start, FALSE)
             alike = step.target is fresh is append.condition and walk.shape(step.value) == walk.shape(test)
-            if whole and alike and value.high - value.low < _MOST_MARKS:
+            if whole and alike:
                 return [ir.Append(array, value, guard, True, fresh)]
     return code
 
@@ -279,7 +279,10 @@ class _Fusion:
 
 
 def without_appends(body: ir.Block, span: Span) -> ir.Block:
-    """Writes appends out. What a list holds already is kept in a bit set, or for more values in an array of marks."""
+    """Writes appends out. What a list holds already is kept in a bit set, or for more values in an array of marks.
+
+    With still more, the list is searched.
+    """
     ranges: dict[Local | None, tuple[int, int]] = {}
     for one in walk.statements(body):
         if isinstance(one, ir.Append) and one.once:
@@ -290,6 +293,7 @@ def without_appends(body: ir.Block, span: Span) -> ir.Block:
         if high - low < bits.MOST_BITS
         else Array(Storage.LOCAL, high - low + 1, 0, 1, length=length)
         for length, (low, high) in ranges.items()
+        if high - low < max(_MOST_MARKS, length.high if length else 0)
     }
 
     def change(statement: ir.Statement) -> ir.Block:
@@ -311,6 +315,10 @@ def without_appends(body: ir.Block, span: Span) -> ir.Block:
             else:
                 code.append(ir.Assign(adds, statement.condition & marks[place_].eq(0)))
                 code.append(ir.Store(marks, place_, marks[place_] | adds))
+        elif statement.once:
+            adds, place = statement.target or Local(0, 1), Local(0, length.high)
+            search = ir.For(place, FALSE, length, [ir.Assign(adds, adds & array[place].ne(value))], span)
+            code += ir.Assign(adds, statement.condition), search
         return [*code, ir.Store(array, length, value), ir.Assign(length, within(length + adds, 0, length.high))]
 
     return walk.rewrite(body, change)

@@ -32,7 +32,8 @@ from rulekit.ir.expressions import (
     within,
 )
 
-_MOST_ROUNDS, _LARGEST_UNROLLED = 4, 500
+_MOST_ROUNDS, _LARGEST_UNROLLED = 5, 500
+_FEWEST_SCANNED = 4
 # What a value must cost to be looked up instead, and to be worth a branch.
 _COSTLY, _LARGEST_ARMS = 5, 30
 
@@ -420,7 +421,7 @@ class _Run:
             return True
         if not (self.unroll and rounds <= _MOST_ROUNDS and size(loop.body) * rounds <= _LARGEST_UNROLLED):
             return False
-        if rounds == _MOST_ROUNDS and _reads_a_row(loop):
+        if rounds >= _FEWEST_SCANNED and _reads_a_row(loop):
             return False  # one scan will do for all its rounds
         return not any(isinstance(one, (ir.Call, ir.Choose, ir.Chance)) for one in walk.statements(loop.body))
 
