@@ -265,6 +265,12 @@ NEEDS = {
     "ranges": cards(
         "let xs = [c.rank for c in me.hand]", "if x == 1: xs = [1, 2]", *SWAP, "n += 9 * len(distinct(xs + xs + xs))"
     ),
+    "path sets": board(
+        *MARK,
+        "for way in Direction:",
+        "  n += roll(die) * count(c.owner != none for c in ray(cell, way) + ray(cell, way.opposite))",
+        side=8,
+    ),
     "member sets": MELDS,
     "row sets": MELDS,
     "single rounds": cards(

@@ -74,6 +74,8 @@ TRUTHS = [
     "for d in WAYS:\n  let c = step(cell, d)\n  while c != none and ?:\n    c = step(c, d)\n"
     "  if c != none and ?:\n    return true\nreturn false",
     "for d in WAYS:\n  let way = ray(cell, d)\n  if len(way) > k and way[k].height > 0:\n    return true\nreturn false",
+    "return any(count(? for c in ray(cell, d) + ray(cell, d.opposite)) > 1 for d in WAYS)",
+    "return all(? for c in ray(cell, north)) or any(? for c in neighbours(cell) + [cell])",
     "return any(? for s in group(cell.owner) for c in neighbours(s) where c != cell)",
     "let spaces = sorted(c for c in neighbours(cell) by [c.height, -c.x])\nlet c = spaces[k % len(spaces)]\nreturn ?",
 ]

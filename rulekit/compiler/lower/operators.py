@@ -67,7 +67,7 @@ def _join(cx: Context, left: Operand, right: Operand) -> Items:
     result = sequences.NewList(cx)
     for side in (left, right):
         if not (isinstance(side.value, Items) and side.value.type is None and side is left and side.value.high):
-            result.extend(side.value, side.span)
+            result.extend(sequences.tabled(side.value), side.span)
         else:
             # A list that started as `[]` takes the type of what is added to it.
             added = sequences.copy(cx, right.value, right.span)

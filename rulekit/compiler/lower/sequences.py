@@ -34,10 +34,10 @@ def counting(cx: Context, low: Expr, high: Expr, type: Scalar) -> Stream:
 def members(cx: Context, kind: Kind) -> Stream:
     count = len(kind.members)
 
-    def tabled() -> Items:
+    def in_table() -> Items:
         return Items(table(range(1, count + 2)), FALSE, cx.variable(count, 0, count), kind, 1, count, distinct=True)
 
-    return replace(counting(cx, TRUE, Const(count), kind), kind=kind, tabled=tabled if count else None)
+    return replace(counting(cx, TRUE, Const(count), kind), kind=kind, tabled=in_table if count else None)
 
 
 def note_contents(cx: Context, zone: Zone) -> None:
@@ -58,7 +58,10 @@ def each(cx: Context, source: Value, span: Span, visit: Visit, keyed: bool = Fal
             if source.by and not keyed:
                 hint = "Remove it, or use `best(...)` or `sorted(...)`."
                 raise Problem.at(source.by, "E305", "`by` has no meaning here", hint)
-            source.run(visit)
+            if source.tabled and not (visit.ordered or source.kind):
+                each(cx, source.tabled(), span, visit)
+            else:
+                source.run(visit)
         case Items():
             if source.capacity:
                 with cx.count(0, source.length) as index:
@@ -175,10 +178,13 @@ def growable(cx: Context, source: Value, span: Span) -> Items:
     return replace(result.done(), axis=source.axis if isinstance(source, Items) else None)
 
 
+def tabled(source: Value) -> Value:
+    return source.tabled() if isinstance(source, Stream) and source.tabled else source
+
+
 def listed(cx: Context, source: Value, span: Span) -> Items:
     """A value's items where they can be indexed, to be used before anything changes."""
-    if isinstance(source, Stream) and source.tabled:
-        return source.tabled()
+    source = tabled(source)
     return source if isinstance(source, Items) else copy(cx, source, span)
 
 

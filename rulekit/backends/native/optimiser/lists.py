@@ -220,8 +220,15 @@ class _Fusion:
         assert isinstance(measuring, ir.Assign) and isinstance(loop, ir.For)
         length = bare(measuring.value)
         filling = [at for at in range(measured) if length in self.usage.of(block[at]).shared]
-        if len(filling) != 2 or not isinstance(length, Local) or total[measuring.target] != 2:
+        if len(filling) < 2 or not isinstance(length, Local) or total[measuring.target] != 2:
             return None
+        if len(filling) > 2:
+            # Lists that are joined, as in `a + b`, are filled one after the other.
+            whole = self.usage.grouped(block[filling[1] : filling[-1] + 1])
+            shorter = filling[-1] - filling[1]
+            return self._joined(
+                [*block[: filling[1]], whole, *block[filling[-1] + 1 :]], measured - shorter, place - shorter
+            )
         emptying, producer = (block[at] for at in filling)
         appends = [
             one for one in walk.statements([producer]) if isinstance(one, ir.Append) and one.array.length is length

@@ -27,6 +27,8 @@ _NARROW = 4
 # Up to this many rounds, a test that fits no pattern is written out for each.
 _MOST_WRITTEN_OUT = 9
 _MOST_CODE = 1_500
+# Taking a test apart by cases can go on and on.
+_MOST_NEW_VALUES = 6_000
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">="}
 
 
@@ -55,6 +57,7 @@ class Masks:
         self._sets: dict[tuple[Expr, bool], Expr] = {}
         self._kept: dict[object, Expr] = {}
         self._steady: dict[Expr, Expr] = {}
+        self._old_values = len(self.values.inputs)
 
     def here(self, value: Expr) -> Expr:
         """A value of the summary, in terms of the place among these rounds."""
@@ -144,7 +147,7 @@ class Masks:
 
     def _set(self, test: Expr, generous: bool) -> Expr:
         """What cannot be worked out counts as true if `generous`, and else as false."""
-        if len(self.code) > _MOST_CODE or len(self._sets) > 4 * _MOST_CODE:
+        if len(self.code) > _MOST_CODE or len(self._sets) > 4 * _MOST_CODE or self._new_values() > _MOST_NEW_VALUES:
             raise Unsuitable
         if (test, generous) not in self._sets:
             was_exact, self.exact = self.exact, True
@@ -153,6 +156,9 @@ class Masks:
                 self._sets[test, not generous] = found
             self.exact &= was_exact
         return self._sets[test, generous]
+
+    def _new_values(self) -> int:
+        return len(self.values.inputs) - self._old_values
 
     def _new_set(self, test: Expr, generous: bool) -> Expr:
         varies = self.varies(test)
@@ -270,7 +276,7 @@ class Masks:
 
     def _shifts(self, entry: Load) -> tuple[Expr, Expr, list[list[tuple[int, int]]]]:
         """Where a row starts; and in each case, how far from their own place which rounds read it."""
-        start, offset = self._terms(entry.index)
+        start, offset = self.terms(entry.index)
         # An index may be anything in a round that does not get this far.
         wanted = self.values.false if entry in self._reads else self.values.true
         inputs = set(self._inputs(offset))
@@ -292,10 +298,10 @@ class Masks:
             raise Unsuitable
         return self.steady(start), case, [one + [(0, 0)] * (most - len(one)) for one in shifts]
 
-    def _terms(self, index: Expr) -> tuple[Expr, Expr]:
+    def terms(self, index: Expr) -> tuple[Expr, Expr]:
         """A sum as a variable part that is the same in every round, and the rest."""
         if type(index) is Binary and index.op == "+" and self.varies(index):
-            (a, b), (c, d) = self._terms(index.left), self._terms(index.right)
+            (a, b), (c, d) = self.terms(index.left), self.terms(index.right)
             return self.values.binary("+", a, c), self.values.binary("+", b, d)
         return (self.values.false, index) if self.varies(index) or type(index) is Const else (index, self.values.false)
 

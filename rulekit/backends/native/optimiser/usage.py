@@ -59,6 +59,11 @@ class Usage:
         self._changes = changes
         self._found: dict[ir.Statement, Touched] = {}
 
+    def grouped(self, block: ir.Block) -> ir.Statement:
+        """Some statements of the body as one, which can be asked about like the others."""
+        self._mentions[group := ir.Labelled(new_label(), block)] = []
+        return group
+
     def of(self, statement: ir.Statement) -> Touched:
         if statement not in self._found:
             self._found[statement] = self.of_block([statement], enter=True)
