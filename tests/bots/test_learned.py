@@ -16,7 +16,9 @@ from rulekit.analysis.simulate.simulation import Run
 from rulekit.backends.machine import row_of
 from rulekit.bots.agents import Mind
 from rulekit.bots.learning import candidate, library, store, trained, training
+from rulekit.bots.learning.matches import Arena
 from rulekit.bots.lineup import BadBots, Lineup
+from rulekit.bots.policies import Policy
 from rulekit.engine.access import machine_of, rules_of
 
 TAKE_AWAY = """
@@ -150,6 +152,26 @@ def test_it_warns_when_it_has_learnt_nothing():
         """
     )
     assert "learnt nothing" in rulekit.train(game, effort=0.002, seed=1)["warnings"][-1]
+
+
+def test_a_net_meets_mcts_in_a_game_with_clues():
+    """The two clues together tell the number."""
+    game = native(
+        """
+        players: 1
+        decks: {pack: {cards: {card: {for: {n: 1..12}}}}}
+        state: {game: {box: {hand: pack, visible: nobody}}}
+        flow: |
+          draw(pack, box)
+          for part in [3, 4]:
+            show(first(box).n % part)
+          choose name(n in 1..12)
+          win([p for p in players where n == first(box).n])
+        """
+    )
+    rules, bot = rules_of(game), quick(game, training.LEAST_EFFORT)
+    match = Arena(rules, rules.backend, bot.net.payoffs, 1).match(Policy("mcts", budget=100), bot.policy, 12, 60)
+    assert rules.program.has_clues and match.games >= 12 and match.shares.mean == 1
 
 
 def test_a_saved_bot_fits_rules_that_differ_only_beside_the_game(saved):

@@ -34,7 +34,8 @@ def after(game, *steps):
 
 @pytest.mark.parametrize("name", library(variants=False))
 def test_it_plays_every_bundled_game(name):
-    found = rulekit.simulate(load(name), 3, 1, bots="mcts:10")
+    """Where there are clues, the guesses for one game take seconds."""
+    found = rulekit.simulate(load(name), 1 if load(name)._rules.program.has_clues else 3, 1, bots="mcts:10")
     assert found["outcomes"]["error"] == found["outcomes"]["unfinished"] == 0
 
 
