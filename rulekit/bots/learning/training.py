@@ -30,7 +30,7 @@ from rulekit.engine.rules import Rules
 QUICK, USUAL, DEEP = 0.15, 1.0, 4.0
 LEAST_EFFORT, MOST_EFFORT = 0.001, 1000.0
 # The whole course of one candidate at the usual effort: its work, and the processor seconds that it may take at most.
-_WORK, _SECONDS = 20e9, 46.0
+_WORK, _SECONDS = 20e9, 40.0
 # The part of the course after which half drop out, and those at which a candidate asks if it still improves.
 _HEAT, _CHECKS = 0.2, (0.0125, 0.025, 0.05, 0.1, 0.2, 0.4)
 _SHARP = 0.15  # the temperature of a net that need not keep the others guessing
