@@ -44,7 +44,7 @@ class Appearance:
         self.looks = read_looks(rules.document, rules.model, reporter)
         self.warnings = reporter.diagnostics
         self.decks = {deck.kind for deck in self.model.decks.values()}
-        self._pictures = {path: f"picture-{n}" for n, path in enumerate(dict.fromkeys(self.looks.files()))}
+        self.picture_names = {path: f"picture-{n}" for n, path in enumerate(dict.fromkeys(self.looks.files()))}
         # Each frame asks again for every piece on the board.
         self.look, self.word, self.of_variable = cache(self._look), cache(self._word), cache(self._of_variable)
         self.name, self.colour, self.symbol = cache(self._name), cache(self._colour), cache(self._symbol)
@@ -179,11 +179,11 @@ class Appearance:
 
     def picture(self, look: Look) -> str:
         """The CSS class that shows a look's picture, if it has one."""
-        return self._pictures[look.picture] if look.picture else ""
+        return self.picture_names[look.picture] if look.picture else ""
 
     def picture_data(self) -> dict[str, str]:
         """By CSS class, each picture as a `data:` address. So no page asks for a file."""
-        return {name: _embedded(path) for path, name in self._pictures.items()}
+        return {name: _embedded(path) for path, name in self.picture_names.items()}
 
 
 def _embedded(path: Path) -> str:

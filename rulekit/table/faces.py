@@ -76,10 +76,12 @@ def _is_domino(appearance: Appearance, card: Member) -> bool:
     return bool(appearance.pips(card)) and not dressed and all(one.name == "count" for one in written)
 
 
-def face_of(appearance: Appearance, member: Member, changing: frozenset[Attribute] = frozenset()) -> Face:
-    """`changing` has the attributes whose code gives a number in play."""
+def face_of(
+    appearance: Appearance, member: Member, changing: frozenset[Attribute] = frozenset(), pictured: bool = True
+) -> Face:
+    """`changing` has the attributes whose code gives a number in play. Unless `pictured`, it is as with no picture."""
     colour, (width, height) = appearance.colour(member), size_of(appearance, member.kind.name)
-    picture = appearance.picture(appearance.look(member))
+    picture = appearance.picture(appearance.look(member)) * pictured
     key, symbol = part_of(member.kind, member.number), appearance.symbol(member)
     face = Face(key, appearance.name(member), colour, ink_on(colour), symbol, picture, 20 * height / width)
     code = _describe(appearance, member, face, changing)
@@ -89,7 +91,12 @@ def face_of(appearance: Appearance, member: Member, changing: frozenset[Attribut
     labelled = appearance.look(member).label or member.number in member.kind.labels
     if member.kind in appearance.decks and not picture and not labelled and not face.text:
         _simplify(appearance, member, face)
-    if not face.picture and not appearance.look(member).symbol and not labelled and not _pictured(appearance, member):
+    if (
+        not face.picture
+        and not appearance.look(member).symbol
+        and not labelled
+        and not _has_sort_symbol(appearance, member)
+    ):
         face.symbol = _numeral(appearance, member) or face.symbol
     _fit(face, width)
     return face
@@ -107,7 +114,7 @@ def _describe(appearance: Appearance, member: Member, face: Face, changing: froz
             number = Number(name, label, appearance.sign(name, owner), "" if isinstance(value, Code) else str(value))
             if name in ("cost", "price"):
                 face.cost = number
-            elif attribute.span or (member.kind in appearance.decks and _pictured(appearance, member)):
+            elif attribute.span or (member.kind in appearance.decks and _has_sort_symbol(appearance, member)):
                 face.numbers.append(number)
         elif isinstance(value, Code):
             code.append(value.text.strip() if name == "effect" else f"{label}: {value.text.strip()}")
@@ -136,7 +143,7 @@ def _is_nested(value: Constant) -> bool:
     return isinstance(value, tuple) and isinstance(value[0], tuple)
 
 
-def _pictured(appearance: Appearance, card: Member) -> bool:
+def _has_sort_symbol(appearance: Appearance, card: Member) -> bool:
     """Whether a `for` made it of something that has a symbol, as `vase` has."""
     sorts = (one for one in appearance.made_from(card) if isinstance(one, Member))
     return any(one.kind is not appearance.model.space and appearance.symbol(one) for one in sorts)
@@ -176,7 +183,7 @@ def _simplify(appearance: Appearance, member: Member, face: Face) -> None:
     made = [value for value in appearance.made_from(member) if type(value) is int]
     if face.index:
         face.numbers = [one for one in face.numbers if one.attribute != "rank" and one.value != "0"]
-    elif (len(made) == 1 and not _pictured(appearance, member)) or _is_domino(appearance, member):
+    elif (len(made) == 1 and not _has_sort_symbol(appearance, member)) or _is_domino(appearance, member):
         face.plain = made
     elif (
         len(numbers) == 1

@@ -77,10 +77,11 @@ class Host:
         # What each page shows at its top: a `sort`, which is `news` or `error`, and a `text`.
         self.notice: dict[str, str] | None = None
         self.listeners: set[Callable[[], None]] = set()
-        self._games, self._bots_at_work = 0, False
+        self._games, self._bots_at_work, self._training = 0, False, False
         self._tasks: set[asyncio.Task[None]] = set()
         known = self.remembered.get("bots")
         stage, players = Stage(rules), Players(rules, bots or (known if isinstance(known, list) else None))
+        self._wanted = players.names
         self.match = Match(stage, players, self._streams(rules, len(saved.steps) if saved else 0), saved)
         self.match.notes = read_notes(save, rules.program.players) if saved else []
         self._take_up(self.match, saved)
@@ -199,7 +200,7 @@ class Host:
 
         def load() -> tuple[Stage, Players]:
             rules = Rules(setting, self._backend)
-            return Stage(rules), Players(rules, self.match.players.names)
+            return Stage(rules), Players(rules, self._wanted, at_once=True)
 
         self.notice = {"sort": "news", "text": "The rules have been saved, and are loading…"}
         self.broadcast()
@@ -221,6 +222,27 @@ class Host:
         self._take_up(match, saved)
         if not _parts(match, saved):
             self._announce("news", "The new rules allow every move so far, and are in play now.")
+        if players.stand_in and not self._training:
+            self._training = True
+            self.spawn(self._train())
+
+    async def _train(self) -> None:
+        """Training takes far longer than an edit, so a stand-in plays meanwhile. It goes on to the newest rules."""
+        try:
+            while (old := self.match.players).stand_in:
+                self._tell(f"`{old.stand_in}` plays until the table's own bots are ready for the new rules.")
+                try:
+                    players = await in_thread(partial(Players, self.match.rules, self._wanted))
+                except (RulesError, ValueError, NativeUnavailable, OSError) as error:
+                    if self.match.players is old:
+                        before = f"{self.notice['text']} " if self.notice and self.notice["sort"] == "news" else ""
+                        self._announce("news", f"{before}`{old.stand_in}` goes on playing: {error}")
+                        break
+                else:
+                    self.match.players = players if self.match.players is old else self.match.players
+            self.broadcast()
+        finally:
+            self._training = False
 
 
 def _parts(match: Match, saved: Replay) -> bool:
@@ -241,5 +263,5 @@ def _stamp(name: str) -> object:
 def _without_folders(text: str) -> str:
     """Players are told the name of a file, but not where it lies on the host's machine."""
     return re.sub(
-        r"(?:[A-Za-z]:)?[\w.~-]*[/\\](?:[^/\\\n`(]*[/\\])*(?=[^/\\\n]+\.(?:ya?ml|json|[ct]sv|xlsx))", "", text
+        r"(?:[A-Za-z]:)?[\w.~-]*[/\\](?:[^/\\\n`(]*[/\\])*(?=[^/\\\n]+\.(?:ya?ml|json|bot|[ct]sv|xlsx))", "", text
     )

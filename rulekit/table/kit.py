@@ -11,6 +11,8 @@ from rulekit.engine.replays import read_replay
 from rulekit.engine.rules import Rules, Setting
 from rulekit.model import SettingError
 from rulekit.model.data import Deck, Member
+from rulekit.model.looks import Look
+from rulekit.report import palette
 from rulekit.report.layout import STEP
 from rulekit.report.templating import render
 from rulekit.table import faces, handbook
@@ -58,6 +60,8 @@ class Kit:
 
     stage: Stage
     since: Stage | None = None
+    # Whether the pictures of `since` are known. A saved game holds none.
+    pictures: bool = True
     sheets: list[Sheet] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
@@ -73,7 +77,8 @@ class Kit:
             self._lay(deck)
         for name in self.since.rules.model.decks if self.since else ():
             self.changes += [f"Take out the deck {name}."] * (name not in decks)
-        self.has_board = bool(self.stage.boards) and (not self.since or _board(self.since) != _board(self.stage))
+        same = self.since and _board(self.since, self.pictures) == _board(self.stage, self.pictures)
+        self.has_board = bool(self.stage.boards) and not same
 
     @property
     def copies(self) -> int:
@@ -81,8 +86,8 @@ class Kit:
 
     def _lay(self, deck: Deck) -> None:
         stage, cards = self.stage, []
-        old = _printed(self.since, deck.name) if self.since else {}
-        for name, (face, look, count) in _printed(stage, deck.name).items():
+        old = _printed(self.since, deck.name, self.pictures) if self.since else {}
+        for name, (face, look, count) in _printed(stage, deck.name, self.pictures).items():
             _, was, had = old.pop(name, (face, look, 0))
             fresh = count if was != look else max(count - had, 0)
             cards += [face] * fresh
@@ -152,26 +157,38 @@ class Kit:
         )
 
 
-def _printed(stage: Stage, deck: str) -> dict[str, tuple[faces.Face, object, int]]:
-    """By name, each card's face, all that shows on paper, and its count. Code stays code there."""
+def _printed(stage: Stage, deck: str, pictures: bool = True) -> dict[str, tuple[faces.Face, object, int]]:
+    """By name, each card's face, all that is meant to show on paper, and its count. Code stays code there."""
     found, appearance = dict[str, tuple[faces.Face, object, int]](), stage.appearance
-    declared, back = stage.rules.model.decks.get(deck), None
-    for card in stage.members(declared.kind) if declared else ():
-        assert declared
-        face, picture = faces.face_of(appearance, card), appearance.look(card).picture
-        back = back or replace(faces.back_of(appearance, deck), picture="")
-        look = replace(face, key="", picture=""), picture and picture.read_bytes(), back
+    declared = stage.rules.model.decks.get(deck)
+    if not declared:
+        return found
+    back = replace(faces.back_of(appearance, deck), picture=""), pictures and _art(appearance.looks.of(deck))
+    for card in stage.members(declared.kind):
+        face, values = faces.face_of(appearance, card), palette.constants(appearance.model, card).values()
+        # A colour that nobody chose follows the card's place in the deck, which a new card above it changes.
+        chosen = [appearance.own_colour(one) for one in (card, *values) if isinstance(one, Member)]
+        bare = replace(faces.face_of(appearance, card, pictured=False), key="", colour="", ink="")
+        look = bare, list(filter(None, chosen)), pictures and _art(appearance.look(card)), back
         found[card.name] = face, look, declared.counts.get(card.number, 0)
     return found
 
 
-def _board(stage: Stage) -> object:
+def _art(look: Look) -> bytes | None:
+    return look.picture.read_bytes() if look.picture else None
+
+
+def _board(stage: Stage, pictures: bool) -> object:
     """All that shows of the boards on paper."""
     if not stage.boards:
         return None
-    picture = stage.boards.picture
-    cells = [(one.space.at, one.fill, one.style, one.words, one.picture) for one in stage.boards.cells]
-    return cells, [(path.line, path.state, path.one_way) for path in picture.paths], picture.arrows, picture.captions
+    boards, picture = stage.boards, stage.boards.picture
+    cells = [(one.space.at, one.fill, one.style, one.words) for one in boards.cells]
+    paths = [(path.line, path.state, path.one_way) for path in picture.paths]
+    files = {name: path for path, name in stage.appearance.picture_names.items()} if pictures else {}
+    shown = [*(one.picture for one in boards.cells), *(name for name, _, _ in boards.backdrops)]
+    art = [(place, files[name].read_bytes()) for place, name in enumerate(shown) if name in files]
+    return cells, paths, picture.arrows, picture.captions, boards.rims, art
 
 
 def make_kit(setting: Setting, since: str | None) -> Kit:
@@ -179,12 +196,12 @@ def make_kit(setting: Setting, since: str | None) -> Kit:
     rules = Rules(setting, "interpreter")
     if since is None:
         return Kit(Stage(rules))
-    if since.lower().endswith(".json"):
+    if saved := since.lower().endswith(".json"):
         old = read_replay(since).setting()
     else:
         allowed = Setting(since).model().player_counts
         old = Setting(since, rules.program.players if rules.program.players in allowed else None)
-    return Kit(Stage(rules), Stage(Rules(old, "interpreter")))
+    return Kit(Stage(rules), Stage(Rules(old, "interpreter")), pictures=not saved)
 
 
 def print_kit(

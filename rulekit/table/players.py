@@ -6,6 +6,7 @@ from threading import Lock
 from rulekit.backends.native import NativeUnavailable
 from rulekit.bots.decision import Decision
 from rulekit.bots.lineup import BadBots, Lineup, names_in
+from rulekit.bots.policies import named
 from rulekit.diagnostics import RulesError
 from rulekit.engine import seeds
 from rulekit.engine.access import find_option, history_of, play_option
@@ -19,10 +20,10 @@ HUMAN = "human"
 class Players:
     """`names` has `human` or a bot for each seat. With fewer names than seats, the last takes those that are left.
 
-    Raises as `Lineup` does.
+    `at_once` seats a stand-in for each bot that is trained for one version of the rules. Raises as `Lineup` does.
     """
 
-    def __init__(self, rules: Rules, bots: str | Sequence[str] | None) -> None:
+    def __init__(self, rules: Rules, bots: str | Sequence[str] | None, at_once: bool = False) -> None:
         self._rules, count = rules, rules.program.players
         self._adviser: tuple[str, Lineup] | None = None
         if bots is None:
@@ -32,6 +33,12 @@ class Players:
         if not names or not all(isinstance(name, str) for name in names):
             raise BadBots("name `human` or a bot for each seat, as in `human,mcts`")
         self.names = names + names[-1:] * (count - len(names))
+        trained = {name for name in self.names if name != HUMAN and named(rules, name).kind in ("learned", "saved")}
+        self.stand_in = ""
+        if at_once and trained:
+            self._adviser = _best_at_hand(rules)
+            self.stand_in = self._adviser[0] if self._adviser else "casual"
+            self.names = [self.stand_in if name in trained else name for name in self.names]
         self.people = [seat for seat, name in enumerate(self.names) if name == HUMAN]
         self._lineup = Lineup(rules, ["random" if name == HUMAN else name for name in self.names])
         self._lineup.prepare()

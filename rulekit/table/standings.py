@@ -13,6 +13,12 @@ from rulekit.table.stage import Stage
 _NAMED = re.compile(r"(-?)\s*(?:me\.(\w+)|(\w+)\((?:me)?\))")
 
 
+def _scores(stage: Stage, moment: Moment, discreet: bool) -> dict[str, list[int | None]]:
+    """A lone category would only repeat the total."""
+    found = scores(stage.rules, moment.machine, discreet)
+    return {TOTAL: found[TOTAL]} if len(found) == 2 else found
+
+
 def final(stage: Stage, moment: Moment, discreet: bool) -> dict[str, Any] | None:
     """With `discreet`, a key of `end.rank` that reads a secret is left out."""
     result, model, program = moment.result, stage.rules.model, stage.rules.program
@@ -23,7 +29,7 @@ def final(stage: Stage, moment: Moment, discreet: bool) -> dict[str, Any] | None
         return {"text": text, "fault": f"{fault.message} (line {fault.line})", "winners": [], "heads": [], "rows": []}
     seats, keys = range(program.players), ranks(stage.rules, moment.machine, discreet)
     columns: list[tuple[str, Sequence[float | None]]] = []
-    for name, values in scores(stage.rules, moment.machine, discreet).items():
+    for name, values in _scores(stage, moment, discreet).items():
         columns.append(("Score" if name == TOTAL else stage.appearance.title(name), values))
     totals = [list(values) for _, values in columns[-1:]]
     for place, (code, values) in enumerate(zip(model.end.rank, keys, strict=False)):
@@ -49,7 +55,7 @@ def final(stage: Stage, moment: Moment, discreet: bool) -> dict[str, Any] | None
 
 def running(stage: Stage, moment: Moment, discreet: bool) -> dict[str, Any]:
     """For the scene: each seat's total, and its categories in words."""
-    found, scene = scores(stage.rules, moment.machine, discreet), dict[str, Any]()
+    found, scene = _scores(stage, moment, discreet), dict[str, Any]()
     for seat, total in enumerate(found.pop(TOTAL, ())):
         parts = (f"{stage.appearance.title(name)} {values[seat]}" for name, values in found.items() if values[seat])
         scene[f"score{seat}"], scene[f"parts{seat}"] = total, " · ".join(parts)

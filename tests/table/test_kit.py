@@ -134,3 +134,21 @@ def test_a_part_that_turns_is_printed_apart_at_the_boards_scale(visit):
     assert [one.locator(".path[data-state=open]").count() for one in (disc, board)] == [5, 6 * 4]
     scale = "(one) => Math.hypot(one.getScreenCTM().a, one.getScreenCTM().b)"
     assert disc.evaluate(scale) == pytest.approx(board.evaluate(scale), rel=0.005)
+
+
+def test_a_card_is_not_printed_again_for_its_place_or_for_a_picture_that_a_saved_game_lacks(command, tmp_path):
+    (tmp_path / "imp.svg").write_text(PIXEL % "red")
+    (tmp_path / "other.svg").write_text(PIXEL % "blue")
+    old = f"{ARMY}    name: Army\n    looks: {{imp: {{picture: imp.svg}}}}\n"
+    (tmp_path / "old.yaml").write_text(rules_text(old))
+    command("run", "old.yaml", "--save", "old.json")
+
+    def changes(since, rules):
+        return command("print", "g.yaml", "-o", "kit.html", "--since", since, "--json", rules=rules).json["changes"]
+
+    longer = old.replace("          imp:", "          ant: {count: 1}\n          imp:")
+    assert changes("old.yaml", longer) == changes("old.json", longer) == ["Ant: put in 1 new."]
+    assert changes("old.yaml", old.replace("imp.svg", "other.svg")) == ["Cinder Imp: take out 4 and put in 4 new."]
+    assert changes("old.json", old.replace("{imp:", "{wisp: {colour: red}, imp:")) == [
+        "Wisp: take out 2 and put in 2 new."
+    ]

@@ -2,16 +2,19 @@
 
 import asyncio
 import json
+import socket
 import subprocess
 import sys
 from contextlib import closing
 from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 from support import rules_text
 from tables import served
 from tornado.websocket import websocket_connect
 
+import rulekit
 from rulekit.engine.replays import Replay, read_replay
 
 
@@ -153,6 +156,46 @@ def test_saving_the_rules_reloads_the_table(tmp_path):
         assert "total > 30" in read_replay(save).rules and len(read_replay(save).steps) == 4
         assert "after move 1 of 4: `add 3` is not an action" in after("1..3", "1..2", "part from")["text"]
         assert (len(read_replay(save).steps), len(read_replay(tmp_path / "g-1.json").steps)) == (1, 4)
+
+
+@pytest.mark.slow
+def test_a_trained_bot_plays_and_new_rules_do_not_wait_for_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("RULEKIT_EFFORT", "0.005")
+    path, rules = tmp_path / "count.yaml", rules_text(COUNTING).replace("total > 20", "total > 20, rank: me.seat")
+    path.write_text(rules)
+    rulekit.train(path, tmp_path / "old.bot", jobs=1)
+    for bot, ending in ("learned", "learned"), (str(tmp_path / "old.bot"), "mcts"):
+        path.write_text(rules)
+        with served(path, ["human", bot], tmp_path / f"{ending}.json", backend="native") as table:
+            client = Client(table.link(0))
+            client.act("add 1")
+            assert client.until(lambda message: message["step"] == 2)["names"] == ["human", bot]
+            assert client.ask({"do": "hint", "step": 2})["hint"]["move"].startswith("add")
+            path.write_text(rules.replace("> 20", "> 30"))
+            loaded = client.until(lambda message: "allow every move" in (message["notice"] or {}).get("text", ""))
+            assert loaded["names"] == ["human", "mcts"]
+            last = client.until(lambda message: "learned" in message["names"] or "other" in message["notice"]["text"])
+            assert last["names"] == ["human", ending] and str(tmp_path) not in last["notice"]["text"]
+            client.act("add 1")
+            assert client.until(lambda message: message["prompt"])["step"] == last["step"] + 2
+
+
+def test_the_table_listens_where_it_is_told_and_only_there(tmp_path):
+    with socket.socket() as trial:
+        try:
+            trial.bind(("127.0.0.2", 0))
+        except OSError:
+            pytest.skip("this machine has one loopback address only")
+    words = ["play", "pig", "--bots", "human", "--no-open", "--host", "127.0.0.2", "--backend", "interpreter"]
+    with subprocess.Popen([sys.executable, "-m", "rulekit", *words], cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        try:
+            link = next(line.split()[1] for line in process.stdout if line.startswith(b"  p1")).decode()
+            assert link.startswith("http://127.0.0.2:") and Client(link).act("roll")["step"] == 1
+            # The port is still free on the usual address.
+            with socket.socket() as other:
+                other.bind(("127.0.0.1", urlsplit(link).port))
+        finally:
+            process.kill()
 
 
 @pytest.mark.parametrize(("game", "move"), [("pig", "roll"), ("tic_tac_toe", "mark b2"), ("kuhn_poker", "bet")])

@@ -9,8 +9,10 @@ function send(request) {
 }
 
 function showNotice(sort, ...content) {
+  const closes = !byId("notice").hidden && !content.length;
   Object.assign(byId("notice"), { hidden: !content.length, className: sort });
   byId("notice").replaceChildren(...content.flat());
+  if (closes) fitAfresh();
 }
 
 function showNews({ notice, undoing, seats, step }) {
@@ -20,7 +22,7 @@ function showNews({ notice, undoing, seats, step }) {
   } else if (undoing?.length) {
     showNotice("news", element("p", "", "Waiting for the others to agree to the undo."), button("Never mind", "", answer(false)));
   } else if (notice && JSON.stringify(notice) !== dismissed) {
-    showNotice(notice.sort, element(notice.text.includes("\n") ? "pre" : "p", "", notice.text), button("Close", "", () => {
+    showNotice(notice.sort, notice.text.includes("\n") ? element("pre", "", notice.text) : element("p", "", worded(notice.text)), button("Close", "", () => {
       dismissed = JSON.stringify(notice);
       showNotice("");
     }));
@@ -52,7 +54,7 @@ function takeFrames(message) {
   const { acting, since } = message;
   const me = acting.length > 1 && !boarded && acting.includes(message.waits) ? message.waits : (acting.includes(table.me) ? table.me : (acting[0] ?? null));
   const behind = !upToDate();
-  const afresh = since === 0 || me !== table.me;
+  const afresh = since === 0 || me !== table.me || `${message.names}` !== `${before.names}`;
   const ownMove = move.waiting && message.step !== before?.step;
   if (since === 0) Object.assign(table, { frames: [], shown: -1, scene: {}, browsing: false });
   table.frames = table.frames.concat(message.frames);

@@ -122,6 +122,11 @@ function fit() {
   }
 }
 
+function fitAfresh() {
+  scale = 0;
+  fit();
+}
+
 function showResult(result) {
   const box = byId("result");
   box.hidden = !result;
@@ -161,10 +166,7 @@ function showLens(target) {
 for (const type of ["pointerover", "focusin"]) {
   document.addEventListener(type, (event) => showLens(event.target.closest?.(".card, [data-about]")));
 }
-addEventListener("resize", () => {
-  scale = 0;
-  fit();
-});
+addEventListener("resize", fitAfresh);
 byId("rules").addEventListener("click", () => {
   const cards = [...faces.keys()].map((key) => key.split(":")).filter(([, number]) => number > 0);
   byId("gallery")?.replaceChildren(...cards.map(([deck, number]) => card(deck, Number(number))));

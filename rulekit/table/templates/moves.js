@@ -125,6 +125,7 @@ function showPrompt() {
     (lit.length ? lit : all(`main [data-thing="${CSS.escape(key)}"]:not(.card)`)).forEach((one) => one.classList.add("hinted"));
   }
   byId("status").replaceChildren(...worded(statusWords()), scene.phase && !scene.result ? element("small", "", scene.phase) : "");
+  byId("status").classList.toggle("long", byId("status").textContent.length > 60);
   byId("choices").replaceChildren(...choices);
   document.body.classList.toggle("my-move", Boolean(canMove()));
   if (live) byId("hint").disabled = !canMove();
