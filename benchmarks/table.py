@@ -3,7 +3,8 @@
     python benchmarks/table.py [GAME...]
 
 A person clicks at random against random bots, in headless Chromium on loopback. The time runs from the mouse's release
-to the animation frame that first shows the move. For a late game, random players make up to 3,000 steps beforehand.
+to the animation frame that first shows the move. That move is drawn at the normal pace, with its cards in flight, and the
+bots' moves at once. For a late game, random players make up to 3,000 steps beforehand.
 """
 
 import random
@@ -28,9 +29,14 @@ CLOCK = """() => {
     window.times = [];
     let clicked = 0;
     const plain = show;
-    addEventListener("pointerup", () => { clicked = performance.now(); }, true);
+    addEventListener("pointerup", () => {
+        clicked = performance.now();
+        byId("pace").value = 700;
+    }, true);
     show = (...given) => {
         plain(...given);
+        byId("pace").value = 0;
+        playOn();
         const since = clicked;
         clicked = 0;
         if (since) requestAnimationFrame(() => times.push(performance.now() - since));

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import pytest
@@ -34,7 +35,9 @@ class Page:
         async def run():
             return await asyncio.wait_for(start(), 120)
 
-        return self._loop.run_until_complete(run())
+        # While Playwright has a browser open, its own loop counts as running on this thread.
+        with ThreadPoolExecutor(1) as aside:
+            return aside.submit(self._loop.run_until_complete, run()).result()
 
     def call(self, method, **params):
         self._wait(lambda: self._socket.write_message(json.dumps({"id": 1, "method": method, "params": params})))

@@ -288,10 +288,9 @@ function flyCards(changed, redraw) {
   redraw();
   fit();
   const claim = (test) => before.splice(before.findIndex(test) >>> 0, 1)[0];
-  const after = look().map((now) => ({ ...now, from: claim((old) => old.zone === now.zone && old.key === now.key)?.box }));
-  for (const now of after) {
-    const from = now.from ?? claim((old) => old.key === now.key)?.box ?? (now.zone !== shrunk && origin);
-    if (!from?.width || !now.box.width || (from.x === now.box.x && from.y === now.box.y)) continue;
+  for (const now of look().filter((one) => !claim((old) => old.zone === one.zone && old.key === one.key))) {
+    const from = claim((old) => old.key === now.key)?.box ?? (now.zone !== shrunk && origin);
+    if (!from?.width || !now.box.width) continue;
     glide(now.held, [{ translate: `${from.x - now.box.x}px ${from.y - now.box.y}px` }, { translate: "0 0" }]);
   }
 }
