@@ -3,8 +3,8 @@
     python benchmarks/table.py [GAME...]
 
 A person clicks at random against random bots, in headless Chromium on loopback. The time runs from the mouse's release
-to the animation frame that first shows the move. That move is drawn at the normal pace, with its cards in flight, and the
-bots' moves at once. For a late game, random players make up to 3,000 steps beforehand.
+to the animation frame that first shows the move. That move is drawn at the normal pace, with its cards in flight, and
+the bots' moves at once. For a late game, random players make up to 3,000 steps beforehand.
 """
 
 import random

@@ -95,3 +95,5 @@ end:
 looks:
   library: {show: hidden}
   casting: {show: row}
+  counters: {symbol: ✚}
+  pack_alpha: {symbol: 🐺}

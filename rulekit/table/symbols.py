@@ -28,7 +28,8 @@ _WORDS = """
     🤹 juggler | 🐙 kraken | 🐋 leviathan | 🦌 stag elk | ⛵ harbour harbor port dock | ⛪ chapel temple
     🕊️ gull | 🚢 galleon shipyard | ⛵ sloop | 🧭 pilot scout | 💣 cannon | ☠️ pirate | 👮 officer | 🔧 breaker
     🩹 healer | 🎓 scholar sage | 🔮 oracle omen | 🌊 undertow current
-    🦄 unicorn | 🧀 cheese | 🕰️ clock | 🏇 knight | 🪓 axe | 🚫 deny counterspell | 🩸 siphon drain vampire
+    🦄 unicorn | 🧀 cheese | 🕰️ clock | 🏇 knight | 💡 insight | 🌱 sapling growth | 🐍 viper | 📿 priest
+    💀 doom dead | 🏬 warehouse | 🪓 axe | 🚫 deny counterspell | 🩸 siphon drain vampire
 """
 _KNOWN = {
     word: symbol for group in re.split(r"[|\n]", _WORDS) for symbol, *words in [group.split() or [""]] for word in words
