@@ -103,7 +103,9 @@ def with_cell(value, row=1, column=3):
         text([[cell.upper() for cell in ROWS[0]], *with_cell(" BEAST ", column=2)[1:]]),
         text([["Card", "copies", *ROWS[0][2:5], "Description", "Notes"], *ROWS[1:]]),
         *(text(with_cell(four)) for four in ("4.0", "4,00", "+4", "04", "４", "4E+00")),
-        text(with_cell("–", row=3)),
+        *(text(with_cell(blank, row=3)) for blank in ("–", "n/a")),
+        *(text([["Units"], [name, *ROWS[0][1:]], *ROWS[1:]], delimiter=";") for name in ("Unit", "Unit name")),
+        text([["Units", "second", "draft", "of", "all", "our", "new", "text", "count", "doc"], *ROWS]),
     ],
     ids=lambda content: "",
 )
@@ -228,7 +230,7 @@ def test_headings_of_code_stay_keys_and_code_may_read_further_columns():
     headings += ["On Death(victim)", "Cost (gold)", "After thoughts", "Effect"]
     uses = vocabulary.Uses()
     uses.add_code("card.on_death(me) + card.cost  # .effect")
-    columns = Table(read_delimited("a.csv", text([headings])), is_deck=True).columns(uses)
+    columns = Table(read_delimited("a.csv", text([headings]), "units"), "units", is_deck=True).columns(uses)
     keys = ["after die(creature)", "before hurt(target, amount)", "modify attack(creature)", "on_death(victim)", "cost"]
     assert [column.key.text for column in columns] == keys
     found = cards("Name,Effect,Gain,Art\nImp,me.gold += self.gain,2,imp.png", rules=f"{RULES}setup: play(units)")

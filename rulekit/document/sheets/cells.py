@@ -13,7 +13,7 @@ from rulekit.diagnostics import Problem, Reporter, Span, did_you_mean, slip_for
 from rulekit.diagnostics.wording import differ_in_long_words
 from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence
 from rulekit.document.sheets.table import Column, Table
-from rulekit.document.sheets.vocabulary import BUILT_IN_KINDS, Declared, Uses, member_name, slug
+from rulekit.document.sheets.vocabulary import BUILT_IN_KINDS, Declared, Uses, member_name, singulars, slug
 from rulekit.document.sheets.workbook import DATE, NO_VALUE
 
 _ERROR = re.compile(r"#(?:[A-ZÄÖÜ¡¿/0]{2,12}[!?]|N/[AD]|NV|GETTING_DATA|#{2,})|Err:[0-9]{3}")
@@ -29,7 +29,7 @@ _WHOLE = re.compile(r"([-+−]?) ?([0-9]{1,18}|[0-9]{1,3}(?:[ \xa0\u202f'’][0-
 _TWO_READINGS = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+(?:[.,]0+)?")
 _OTHER_NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:E[-+]?[0-9]+)? ?[%$€£¥]?\)?", re.I)
 _EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]{1,15})?[eE]\+0?[0-9]")
-_BLANKS = ("-", "–", "—")
+_BLANKS = ("-", "–", "—", "n/a", "N/A")
 _TRUTHS = {
     **dict.fromkeys(["true", "yes", "y", "x", "✓", "✔", "wahr", "vrai", "verdadero", "vero", "waar"], "true"),
     **dict.fromkeys(["false", "no", "n", "falsch", "faux", "falso", "onwaar"], "false"),
@@ -222,8 +222,7 @@ class Cells:
         """`Keywords` takes the kind `Keyword` or `Keywords` if there is one, and otherwise makes the second."""
         name = "".join(word[:1].upper() + word[1:] for word in column.key.text.split("_"))
         kinds = {slug(kind).replace("_", ""): kind for kind in self._declared.members if self._declared.members[kind]}
-        singular = [re.sub("ies$", "y", name.lower()), name.lower().removesuffix("s"), name.lower().removesuffix("es")]
-        if written := next((kinds[one] for one in (name.lower(), *singular) if one in kinds), None):
+        if written := next((kinds[one] for one in singulars(name.lower()) if one in kinds), None):
             return written
         return f"{name}_" if name in BUILT_IN_KINDS or name in self._declared.others.values() else name
 

@@ -20,7 +20,7 @@ _UTF_8_LETTER = re.compile(rb"[\xc3-\xc5][\x80-\xbf]|[\xe2-\xe9][\x80-\xbf]{2}")
 _GARBLED = re.compile("[\xc0-\xd6\xd8-\xf6\xf8-\xff]{4}|[a-z][ŽŠŸŒ‡ˆ‰][a-z]")
 
 
-def read_delimited(name: str, content: str | bytes) -> Grid:
+def read_delimited(name: str, content: str | bytes, owner: str) -> Grid:
     """The separator is the one under which an early row does best as the headings."""
     text = (content if isinstance(content, str) else _decoded(name, content)).lstrip("\ufeff").rstrip("\x1a")
     if _CONTROL.search(text):
@@ -33,7 +33,7 @@ def read_delimited(name: str, content: str | bytes) -> Grid:
         best = 0
         with suppress(csv.Error):
             for row in islice(_rows(text, separator, strict=False), HEADINGS_WITHIN):
-                best = max(best, merit(row))
+                best = max(best, merit(row, owner))
         return best
 
     separator = max(separators, key=best_row)

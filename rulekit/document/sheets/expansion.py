@@ -107,10 +107,10 @@ def _open(sheet: _Sheet, is_deck: bool, files: Files, budget: Budget) -> Table:
     if budget.bytes < 0:
         raise too_large(Span(Source(name, ""), 0, 0), "every base and sheet")
     if not name.lower().endswith(".xlsx"):
-        grid = read_delimited(name, content)
+        grid = read_delimited(name, content, sheet.owner)
     else:
         grid = read_workbook(name, content if isinstance(content, bytes) else b"", parts[1], sheet.owner, span)
-    table = Table(grid, is_deck)
+    table = Table(grid, sheet.owner, is_deck)
     budget.nodes -= 2 * sum(map(len, grid.rows.values()))
     budget.characters -= len(table.source.text)
     if budget.nodes < 0 or budget.characters < 0:

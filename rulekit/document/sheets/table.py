@@ -10,12 +10,14 @@ from rulekit.diagnostics import Problem, Reporter, Span, listing, slip_for
 from rulekit.diagnostics.span import SheetSource
 from rulekit.document.nodes import Scalar
 from rulekit.document.sheets.grid import Grid
-from rulekit.document.sheets.vocabulary import BUILT_IN_KINDS, WORD, Uses, member_name, slug
+from rulekit.document.sheets.vocabulary import BUILT_IN_KINDS, WORD, Uses, member_name, singulars, slug
 
 # The headings stand in one of the first rows.
 HEADINGS_WITHIN = 50
 # In the order in which they are preferred.
 _NAMES = ("name", "card_name", "card", "title", "id")
+# Such a heading goes before one that is named after the deck, whatever else the two rows hold.
+_PREFERRED = 1_000_000
 _COUNTS = ("count", "qty", "quantity", "copies")
 _PROSE = {"text": "doc", "description": "doc", "doc": "doc", "label": "label", "assumed": "assumed"}
 _LIKE_A_COUNT = re.compile(
@@ -27,12 +29,21 @@ _PLAINLY_CODE = re.compile(r"[-+]=|[a-z]\(|^value [-+*]|\bcancel$")
 _SIGNATURE = re.compile(r"([^()]+?) *(\(.*\))\s*(->.*)?", re.S)
 
 
-def merit(row: Iterable[str]) -> int:
-    """How well a row would do as the headings. It is 0 with no heading for the names."""
+def merit(row: Iterable[str], owner: str) -> int:
+    """How well a row would do as the headings for the deck or kind `owner`. It is 0 with no heading for the names."""
     words = [slug(text) for text in row if 0 < len(text) < 100]
-    if not set(words).intersection(_NAMES):
-        return 0
-    return 2 * sum(word in (*_COUNTS, *_PROSE) for word in words) + sum(word.isidentifier() for word in words)
+    fit = 2 * sum(word in (*_COUNTS, *_PROSE) for word in words) + sum(word.isidentifier() for word in words)
+    if set(words).intersection(_NAMES):
+        return _PREFERRED + fit
+    # A title may be `Chips` too, and so may a member's type.
+    if len(words) > 1 and _is_named_after(words[0], owner) and not any(map(str.isdecimal, words)):
+        return fit
+    return 0
+
+
+def _is_named_after(word: str, owner: str) -> bool:
+    """Whether a heading is `Chip`, `Chips` or `Chip name`, for the deck `chips`."""
+    return not set(singulars(word.removesuffix("_name"))).isdisjoint(singulars(slug(owner)))
 
 
 @dataclass
@@ -48,14 +59,14 @@ class Column:
 
 
 class Table:
-    def __init__(self, grid: Grid, is_deck: bool) -> None:
+    def __init__(self, grid: Grid, owner: str, is_deck: bool) -> None:
         self.grid, self.is_deck = grid, is_deck
         if not grid.rows:
             raise Problem.at(grid.place(), "E081", "this sheet is empty", "Check that it was saved.")
         early = sorted(grid.rows)[:HEADINGS_WITHIN]
-        self.top = max(early, key=lambda row: merit(grid.rows[row].values()))
+        self.top = max(early, key=lambda row: merit(grid.rows[row].values(), owner))
         self.headings = grid.rows[self.top]
-        if not merit(self.headings.values()):
+        if not merit(self.headings.values(), owner):
             widest = max(early, key=lambda row: len(grid.rows[row]))
             found = listing(" ".join(text.split())[:30] for text in grid.rows[widest].values())
             hint = (
@@ -65,7 +76,8 @@ class Table:
             raise Problem.at(place, "E081", "no column has the heading `Name`", hint)
         self.source = SheetSource.of(grid.name, grid.tab, grid.rows, self.headings)
         self._words = {number: slug(text) for number, text in self.headings.items()}
-        self.names = min((_NAMES.index(word), number) for number, word in self._words.items() if word in _NAMES)[1]
+        named = [(_NAMES.index(word), number) for number, word in self._words.items() if word in _NAMES]
+        self.names = min(named)[1] if named else min(self.headings)
         self._counts = next((number for number, word in self._words.items() if word in _COUNTS), 0)
 
     def text(self, row: int, column: int) -> str:

@@ -38,6 +38,11 @@ def slug(text: str) -> str:
     return "_".join(re.findall(WORD, re.sub("['’]", "", text)))
 
 
+def singulars(word: str) -> list[str]:
+    """A word in lower case, and all that it may be the plural of."""
+    return [word, re.sub("ies$", "y", word), word.removesuffix("s"), word.removesuffix("es")]
+
+
 def member_name(text: str) -> str:
     name = slug(text)
     if name and not name.isidentifier():

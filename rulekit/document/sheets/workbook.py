@@ -60,7 +60,7 @@ def _tab(book: Any, tab: str, owner: str, named_at: Span) -> Any:
     found = [tabs[tab]] if tab in tabs else [one for title, one in tabs.items() if slug(title) == slug(tab or owner)]
     if not found and not tab:
         shown = [sheet for sheet in tabs.values() if sheet.sheet_state == "visible"]
-        found = shown if len(shown) == 1 else [sheet for sheet in shown if _has_headings(sheet)] or shown[:1]
+        found = shown if len(shown) == 1 else [sheet for sheet in shown if _has_headings(sheet, owner)] or shown[:1]
     if len(found) == 1:
         return found[0]
     known = f"Its tabs are {listing(tabs)}."
@@ -70,9 +70,9 @@ def _tab(book: Any, tab: str, owner: str, named_at: Span) -> Any:
     raise Problem.at(named_at, "E080", "the workbook has several tabs, and none is named here", hint)
 
 
-def _has_headings(sheet: Any) -> bool:
+def _has_headings(sheet: Any, owner: str) -> bool:
     rows = sheet.iter_rows(max_row=HEADINGS_WITHIN, max_col=MAX_COLUMNS, values_only=True)
-    return any(merit(value for value in row if isinstance(value, str)) for row in rows)
+    return any(merit((value for value in row if isinstance(value, str)), owner) for row in rows)
 
 
 def _cells(sheet: Any, span: Span) -> Iterator[Any]:
