@@ -10,7 +10,7 @@ from dataclasses import replace
 from rulekit.checks.evidence import Evidence
 from rulekit.compiler import Options, compile_model
 from rulekit.compiler.builtins import BUILT_INS
-from rulekit.compiler.resolve import BUILT_IN_VALUES, Piece
+from rulekit.compiler.resolve import BUILT_IN_VALUES, Piece, hints
 from rulekit.diagnostics import Diagnostic, Reporter, did_you_mean, span_of
 from rulekit.language import syntax
 from rulekit.model import Model
@@ -46,14 +46,13 @@ def check_names(model: Model, evidence: Evidence, reporter: Reporter) -> None:
             comparisons += len(known[code])
             near = known[code] if comparisons < _MOST_COMPARISONS else []
             if code == "E204":
-                message, hint = f"unknown function `{text}`", "Declare it under `functions`."
+                message, hint = f"unknown function `{text}`", hints.for_function(text, near)
             elif code == "E203":
-                message, hint = f"nothing has `{text}`", "Declare it under `state`."
+                message, hint = f"nothing has `{text}`", did_you_mean(text, near, "Declare it under `state`.")
             else:
-                message = f"unknown name `{text}`"
-                hint = f"Declare it under `state`, or make it here with `let {text} = ...`."
                 near = [*piece.given, *piece.code.variables, *sorted(piece.outline.declared), *near]
-            reporter.report(span, code, message, did_you_mean(text, near, hint))
+                message, hint = f"unknown name `{text}`", hints.for_name(piece, text, near)
+            reporter.report(span, code, message, hint)
 
 
 def _unknown(piece: Piece, evidence: Evidence) -> Iterator[tuple[syntax.Name, str]]:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from itertools import islice
 
-from rulekit.diagnostics import Reporter, did_you_mean, listing
+from rulekit.diagnostics import Reporter, did_you_mean, listing, slip_for
 from rulekit.document.nodes import Entry, Lost, Mapping, Node, Scalar, Sequence, is_empty, is_null
 from rulekit.document.replaced import replacing
 from rulekit.document.scalars import part
@@ -115,7 +116,10 @@ class _Merger:
                 beside.setdefault((side, neighbour), []).append(name)
                 placed[name] = target
             else:
-                hint = self._guess(neighbour, phases, "Name one of the phases of the turn.")
+                others = [one for one in islice(phases, 100) if one != name]
+                slip = slip_for(neighbour, others)
+                hint = f"Did you mean `{slip}`?" if slip else f"Name one of the other phases: {listing(others, 'or')}."
+                hint = hint if others else "The turn has no other phase, so remove this."
                 self.reporter.report(target.span, "E063", f"there is no phase `{neighbour[:80]}`", hint)
         ordered: dict[str, Entry] = {}
         waiting = [(name, False) for name in reversed(phases) if name not in placed]

@@ -44,6 +44,14 @@ _SYNONYMS = {
     "code": "do",
     "score": "rank",
 }
+# Keys that a rulebook suggests, and where this format keeps such things.
+_ELSEWHERE = {
+    "cards": "Cards stand in a deck, as in `decks: {loot: {cards: ...}}`.",
+    **dict.fromkeys(["actions", "moves"], "What a player may do stands in `turn`, under `choose:`."),
+    "rounds": "For five rounds, write `when: turn_count == 5 * player_count` under `end`.",
+    **dict.fromkeys(["winner", "win", "victory"], "`rank` under `end` says who wins, as in `rank: me.points`."),
+    **dict.fromkeys(["tiebreak", "tiebreaker"], "List the tie-breakers under `rank`: `[me.points, me.gold]`."),
+}
 
 
 def function_name(signature: str) -> str:
@@ -126,7 +134,7 @@ class _Checker:
         if shape.others and shape.others.role == "attribute" and isinstance(entry.value, Mapping):
             amounts = (one.value for one in entry.value.entries.values())
             is_free = all(isinstance(one, Scalar) and one.text.isdecimal() for one in amounts)
-        if is_free or self._guesses <= 0:
+        if is_free or name in _ELSEWHERE or self._guesses <= 0:
             return None
         self._guesses -= 1
         free = [key for key, inner in shape.keys.items() if key not in node.entries and inner.allows(kind)]
@@ -138,6 +146,8 @@ class _Checker:
         for key, inner in shape.keys.items():
             if name in inner.keys:
                 return f"`{name}` belongs under `{key}`. Indent it below that key."
+        if name in _ELSEWHERE and (parent is None or "rank" in shape.keys):
+            return _ELSEWHERE[name]
         known = f"The keys here are {listing((key for key in shape.keys if key != '$schema'), most=24)}."
         return did_you_mean(name, shape.keys, known) if self._guesses > 0 else known
 
@@ -186,11 +196,13 @@ class _Checker:
             self.reporter.report(key.span, "E052", f"`{name}` has a meaning of its own, and is no name here", hint)
             return False
         hint = "A name has letters, digits and `_`, and does not start with a digit."
-        better = re.sub(r"\W+", "_", bare[:80]).strip("_")
+        better = re.sub(r"\W+", "_", bare[:80]).strip("_").lower()
         if rule.role == "ability_key" or (rule.role == "attribute_key" and name.startswith(("when ", "on ", "if "))):
             hint = "An ability starts with `before`, `after` or `modify`, and names a function: `after die(card)`."
         elif re.fullmatch("0[0-9]+", name):
             hint = "Write the number without zeros in front."
+        elif name.isdecimal():
+            hint += " Numbered cards or members are written as in `card: {for: {n: 1..9}}`."
         elif better.isidentifier():
             hint += f" Write `{better}`; a `label` can hold any text."
         self.reporter.report(key.span, "E052", f"`{name[:80]}` cannot be a name", hint)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from rulekit.diagnostics import Problem, Span
+from rulekit.language.habits import dice_hint
 from rulekit.language.limits import MAX_DIGITS, too_many_digits
 
 _IN_PLACE_OF = {
@@ -117,4 +118,7 @@ def number(text: str, span: Span) -> int:
     else:
         message = f"`{shown}` is neither a number nor a name"
         hint = "A number has only the digits 0 to 9, and a name starts with a letter. To multiply, write `2 * n`."
+        if size := re.fullmatch("([0-9]+)x([0-9]+)", text):
+            hint = f"The size of a grid is `[{size[1]}, {size[2]}]`. To multiply, write `{size[1]} * {size[2]}`."
+        hint = dice_hint(text) or hint
     raise Problem.at(span, "E109", message, hint)

@@ -1,9 +1,10 @@
 """Say why the parser is stuck, in a designer's words. Each function knows one slip; the first to fit is reported."""
 
+import re
 from itertools import pairwise
 
 from rulekit.diagnostics import Problem, Span, closest, did_you_mean, listing
-from rulekit.language import repairs, traps
+from rulekit.language import habits, repairs, traps
 from rulekit.language.reader import Stuck
 from rulekit.language.tokens import ENDS_VALUE, LAYOUT, Lexer, Token
 
@@ -21,6 +22,8 @@ _FORMS = {
     "SAY": 'say "{me} has {me.gold} gold" to me',
     "TALLY": "tally steals += 1",
 }
+# Three words or more, or two and a full stop, with no sign of code among them.
+_SENTENCE = re.compile(r"[^\W\d]\w*(?: [\w'’]+(?:[,.!]? [\w'’]+)+[.!]?| \w+[.!])")
 _SHOWN = {"IN": "in", "ASSIGN": "=", "ELSE": "else", "COLON": ":", "COMMA": ",", "CLOSE": ")", "CLOSE_SQUARE": "]"}
 
 
@@ -29,6 +32,7 @@ def explain(stuck: Stuck) -> Problem:
         _unclosed_bracket,
         _indentation,
         _end_statement,
+        _english,
         _foreign_phrase,
         repairs.if_as_filter,
         _joined_lines,
@@ -108,8 +112,24 @@ def _end_statement(stuck: Stuck) -> Problem | None:
     return _at(stuck, "E102", f"`end` is followed by `turn` or `game`, not by {_quoted(stuck.token)}", hint)
 
 
+def _line(stuck: Stuck) -> tuple[str, int]:
+    """The text of the line that stopped the parser, and the place in it."""
+    text, at = stuck.lexer.scalar.text, stuck.token.start
+    start = stuck.line[0].start if stuck.line else at
+    return text[start : stuck.lexer.end].partition("\n")[0].partition("#")[0].rstrip(), at - start
+
+
+def _english(stuck: Stuck) -> Problem | None:
+    if not stuck.line or not (hint := habits.phrase_hint(*_line(stuck))):
+        return None
+    token = stuck.line[-1] if stuck.line[-1].text == "%" else stuck.token
+    return Problem.at(token.span, "E101", f"{_quoted(token)} does not belong here", hint)
+
+
 def _foreign_phrase(stuck: Stuck) -> Problem | None:
     token, line = stuck.token, stuck.line
+    if token.kind == "OPEN" and [word.kind for word in line] == ["CHOOSE"] and stuck.lexer.goal == "block":
+        return _at(stuck, "E101", "a verb is missing after `choose`", f"Write it as in `{_FORMS['CHOOSE']}`.")
     if token.kind == "IF" and len(line) == 1 and line[0].kind == "ELSE":
         return Problem.at(line[0].span, "E102", "`else if` is one word", "Did you mean `elif`?")
     if token.text == "is" and "COMPARE" in stuck.accepted:
@@ -269,7 +289,9 @@ def _unexpected(stuck: Stuck) -> Problem:
     token = stuck.token
     signs = [sign for kind, sign in _SHOWN.items() if kind in stuck.accepted and kind not in ("IN", "ASSIGN")]
     starts_value = token.kind in ("NAME", "NUMBER", "CONSTANT")
-    if starts_value and len(stuck.line) == 1 and stuck.line[0].kind == "NAME" and stuck.lexer.goal != "signature":
+    if stuck.line and stuck.line[0].kind == "NAME" and _SENTENCE.fullmatch(_line(stuck)[0]):
+        hint = "Words for the players go under `doc`. A rule is code, as in `me.gold += 2`, and a name has no spaces."
+    elif starts_value and len(stuck.line) == 1 and stuck.line[0].kind == "NAME" and stuck.lexer.goal != "signature":
         one, other = _short(stuck.line[0]), _short(token)
         hint = f"A name has no spaces in it, as in `{one}_{other}`, and a call has brackets, as in `{one}({other})`."
     elif token.kind == "NAME" and len(stuck.line) == 2 and _follows(stuck, "CHOOSE", "NAME"):

@@ -140,6 +140,10 @@ class Lexer:
             token = self._token("NUMBER", start, end)
             token.value = syntax.Literal(token.span, characters.number(token.text, token.span))
             return token
+        if found.group() == "+" and (number := self._after_plus(start)):
+            token = self._token("NUMBER", start, number.end())
+            token.value = syntax.Literal(token.span, characters.number(number.group(), token.span))
+            return token
         if found.lastgroup == "sign":
             token = self._token(SIGNS.get(found.group(), ""), start, end)
             if not token.kind:
@@ -155,6 +159,14 @@ class Lexer:
             raise self._open_text(start)
         span = self.scalar.span_of(start, start + 1)
         raise characters.dash_in_range(self.scalar.text, start, span) or characters.odd_character(found[0][0], span)
+
+    def _after_plus(self, at: int) -> re.Match[str] | None:
+        """The number in `+1`, where the `+` is its sign. `gold =+1` is more likely a slip for `+=`."""
+        before = self._previous
+        if before.kind in (*ENDS_VALUE, "AT", "TEXT") or (before.kind == "ASSIGN" and before.end == at):
+            return None
+        found = _TOKEN.match(self.scalar.text, at + 1, self.end)
+        return found if found and found.lastgroup == "number" else None
 
     def _word(self, token: Token) -> Token:
         word = token.text = normalize("NFC", token.text)

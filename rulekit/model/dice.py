@@ -1,5 +1,8 @@
 """Dice: their faces, and the weight of each."""
 
+import re
+from dataclasses import replace
+
 from rulekit.diagnostics import Problem
 from rulekit.document.nodes import Mapping, Node, Sequence
 from rulekit.ir.types import INT_MAX, Bool, Int, Kind, Scalar
@@ -9,6 +12,9 @@ from rulekit.model.data import Die, Member
 from rulekit.model.fields import Reader, word
 from rulekit.model.members import Family
 from rulekit.model.values import Scope, Value, alike, as_number, describe, filled, stored
+
+# A die as a rulebook writes it: `6`, `d6` or `1-6`.
+_SIDES = re.compile(r"(?:1?[dD]|1 ?- ?)?([1-9][0-9]{0,2})")
 
 
 def declare_dice(reader: Reader, node: Node | None) -> list[tuple[Member, Scope, Mapping]]:
@@ -53,8 +59,10 @@ def build_die(reader: Reader, member: Member, scope: Scope, body: Mapping) -> No
             node = body.get("faces")
             faces = _faces(reader, node, scope.of(member)) if node else []
             die.type, die.weights = _weigh(faces, node or body)
-        except Problem:
+        except Problem as problem:
             reader.model.broken.add(member.name)
+            if problem.diagnostic and (sides := _SIDES.fullmatch(word(node))):
+                raise Problem(replace(problem.diagnostic, hint=f"List its faces, as in `1..{sides[1]}`.")) from None
             raise
 
 

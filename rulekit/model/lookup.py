@@ -97,6 +97,8 @@ class Lookup:
             return not_yet(text, node.span)
         if text == "self":
             return names.unknown(text, node.span, "name", (), "`self` is a member, and this belongs to none.")
+        if scope.member and text in self._model.attributes.get(scope.member.kind, ()):
+            return names.unknown(text, node.span, "name", (), f"For the member's own attribute, write `self.{text}`.")
         known = chain(scope.variables, _local_names(scope.part), expect.members if expect else names.values())
         if expect:
             what = "space" if expect is self._model.space else "card" if expect.name in names.decks else "name"

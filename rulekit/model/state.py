@@ -82,6 +82,7 @@ class State:
             raise Problem.at(key.span, "E402", message, "Remove this variable and use that one, or rename it.")
         if attribute := self._model.attributes.get(owner, {}).get(name):
             hint = f"Members of `{owner.name}` have an attribute of this name. Rename the variable."
+            hint += f" {as_a_variable(owner, name)}"
             raise clash(name, key.span, attribute.span, hint)
 
     def _type(self, node: Node) -> types.Scalar:
@@ -264,3 +265,9 @@ class State:
                 raise Problem.at(node.span, "E413", f"`{name}` {fault}", hint)
         self._model.used.add(source)
         return source
+
+
+def as_a_variable(kind: Kind, name: str) -> str:
+    """The hint for an attribute that is meant to change in play."""
+    form = f"{kind.name}: {{{name}: {{type: int, start: self.first_{name}}}}}"
+    return f"To let it change, call the attribute `first_{name}`, and put `{form}` under `state`."

@@ -13,6 +13,7 @@ from rulekit.diagnostics import Span
 from rulekit.ir.expressions import Expr
 from rulekit.ir.types import Kind
 from rulekit.language import syntax
+from rulekit.language.habits import usage
 from rulekit.model.data import Model
 
 
@@ -92,7 +93,8 @@ def call(cx: Context, function: BuiltIn, node: syntax.Call) -> Value:
     required = sum(name in names for name in function.parameters)
     placed = function.parameters.index("...") if "..." in function.parameters else len(node.arguments)
     extra = [f"#{place}" for place in range(len(node.arguments) - placed)]
-    given = calls.arrange(node, names[:placed] + extra + names[placed:], required, function.signature)
+    hint = usage(function.name, function.signature)
+    given = calls.arrange(node, names[:placed] + extra + names[placed:], required, hint)
     if function.acts:
         cx.act(node.function.span, f"`{function.name}`", function.undoable)
     arguments = Arguments(cx, node.span)

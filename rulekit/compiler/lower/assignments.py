@@ -14,6 +14,7 @@ from rulekit.ir import walk
 from rulekit.ir.expressions import FALSE, Expr, Load, Local, bare, same
 from rulekit.ir.types import Kind, bounds
 from rulekit.language import syntax
+from rulekit.model.state import as_a_variable
 
 
 def let(cx: Context, node: syntax.Let) -> None:
@@ -76,6 +77,10 @@ def assign(cx: Context, node: syntax.Assign) -> None:
         _assign_variable(cx, node, place, where)
     else:
         hint = "Only variables from `state`, and locals from `let`, can change."
+        if isinstance(target, syntax.Attribute):
+            for kind, table in cx.model.attributes.items():
+                if (fixed := table.get(target.name.text)) and fixed.span:
+                    hint = f"It is an attribute, which is fixed. {as_a_variable(kind, fixed.name)}"
         raise Problem.at(target.span, "E303", f"`{convert.quote(target.span)}` cannot be changed", hint)
 
 

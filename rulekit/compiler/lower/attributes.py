@@ -19,7 +19,7 @@ from rulekit.ir import statements as ir
 from rulekit.ir.expressions import Const, Expr, Load, table
 from rulekit.ir.types import Kind, bounds, domain
 from rulekit.language import syntax
-from rulekit.language.habits import list_hint
+from rulekit.language.habits import method_hint, usage
 from rulekit.model import resolve_type, symbols
 from rulekit.model.abilities import trigger_of
 from rulekit.model.amounts import Amounts
@@ -42,6 +42,8 @@ def lookup(cx: Context, node: syntax.Attribute) -> Value:
     if isinstance(owner, Zone) and (deck := layout(cx).decks[owner.kind]).pile is owner.variable:
         if part := symbols.of_deck(deck, name.text):
             return sequences.members(cx, part) if isinstance(part, Kind) else zones.of_game(cx, part)
+        if hint := _as_a_call(cx, node) or method_hint(name.text, deck.name):
+            raise Problem.at(name.span, "E203", f"the deck `{deck.name}` has no `{name.text}`", hint)
         raise _unknown(cx, name, f"the deck `{deck.name}`", [*symbols.DECK_FIELDS, *deck.kind.members])
     return of_member(cx, Operand(owner, node.owner, secrecy), node)
 
@@ -51,8 +53,7 @@ def of_member(cx: Context, owner: Operand, node: syntax.Attribute) -> Value:
     assert isinstance(member.type, Kind)
     own = symbols.field(cx.model, member.type, name.text)
     if own is None:
-        if node.call and name.text in (*cx.model.functions, *cx.resolved.built_ins):
-            hint = f"Write `{name.text}({convert.quote(node.owner.span)}{', ...' * bool(node.arguments)})`."
+        if hint := _as_a_call(cx, node):
             raise Problem.at(name.span, "E203", f"`{name.text}` is a function, and follows no dot", hint)
         raise _unknown(cx, name, describe(member), symbols.fields(cx.model, member.type))
     present = convert.present(cx, member, node.owner.span)
@@ -92,13 +93,25 @@ def _member(cx: Context, owner: Value, node: syntax.Attribute) -> Num:
         return owner
     if (kind := getattr(owner, "kind", None)) and not isinstance(owner, Zone):
         raise _unknown(cx, node.name, f"the kind `{kind.name}`", kind.members)
+    whose = convert.quote(node.owner.span)
     hint = "Only members have attributes: players, spaces, cards and the like."
     if isinstance(owner, Zone) or not isinstance(owner, Num | Place):
         hint = "Use `len(...)` for its size, `top(...)` for the top of a pile, or loop over it."
-    if node.call and text in (*cx.model.functions, *cx.resolved.built_ins):
-        hint = f"Write `{text}({convert.quote(node.owner.span)}{', ...' * bool(node.arguments)})`."
-    hint = list_hint(text, convert.quote(node.owner.span)) or hint
+        if symbols.kinds_with(cx.model, text):
+            hint = f"Each of them has its own. Write `for x in {whose}:`, or `sum(x.{text} for x in {whose})`."
+    hint = method_hint(text, whose) or _as_a_call(cx, node) or hint
     raise Problem.at(node.name.span, "E203", f"{describe(owner)} has no `{text}`", hint)
+
+
+def _as_a_call(cx: Context, node: syntax.Attribute) -> str | None:
+    """The hint for a function that is written after a dot, as in `deck.shuffle()`."""
+    text = node.name.text
+    if not node.call or text not in (*cx.model.functions, *cx.resolved.built_ins):
+        return None
+    if node.arguments and text not in cx.model.functions:
+        # What stands before the dot need not come first: `hand.draw(deck)` is `draw(deck, hand)`.
+        return usage(text, cx.resolved.built_ins[text].signature)
+    return f"Write `{text}({convert.quote(node.owner.span)}{', ...' * bool(node.arguments)})`."
 
 
 def evaluate(

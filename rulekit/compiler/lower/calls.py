@@ -63,9 +63,9 @@ class Callee:
     span: Span | None = None
 
 
-def arrange(node: syntax.Call, names: Sequence[str], required: int, shown: str) -> list[str]:
-    """The parameter that each argument of a call is for, in the order written."""
-    name, hint = node.function.text, f"It is called as `{shown}`."
+def arrange(node: syntax.Call, names: Sequence[str], required: int, hint: str) -> list[str]:
+    """The parameter that each argument of a call is for, in the order written. `hint` says how it is called."""
+    name = node.function.text
     if len(node.arguments) > len(names):
         raise Problem.at(node.arguments[len(names)].span, "E302", f"`{name}` is given too many values", hint)
     given = list(names[: len(node.arguments)])
@@ -111,7 +111,7 @@ def checked_arguments(cx: Context, source: Source, node: syntax.Call) -> list[Op
 
 def _arguments(cx: Context, source: Source, node: syntax.Call) -> list[Operand]:
     names = source.parameters
-    given = arrange(node, names, len(names), f"{node.function.text}({', '.join(names)})")
+    given = arrange(node, names, len(names), f"It is called as `{node.function.text}({', '.join(names)})`.")
     by_name = dict(zip(given, lower_all(cx, argument_nodes(node), passing_on=False), strict=True))
     return [by_name[name] for name in names]
 

@@ -51,8 +51,41 @@ def scalar(value: Value, span: Span, like: Scalar | None = None) -> Num:
         message = f"`{name}` is a member of {listing(kinds)}"
         raise Problem.at(span, "E202", message, f"Say which you mean, as in `{kinds[0]}.{name}`.")
     if not isinstance(value, Num):
-        raise mismatch(span, name_of(like) if like else "a single value", value)
+        is_many = isinstance(value, Items | Stream | Zone) and (like is None or isinstance(like, Int))
+        raise mismatch(span, name_of(like) if like else "a single value", value, _counted(span) if is_many else "")
     return value
+
+
+def _counted(span: Span) -> str:
+    if span.text == "players":
+        return "For how many play, write `player_count`."
+    return "For how many it holds, write `len(...)`. For a total, `sum(...)`, and for one item, `first(...)`."
+
+
+def _bridge(cx: Context, wanted: Scalar, found: Scalar | None, span: Span) -> str:
+    """How to get from one type to the other, where a designer is likely to have meant that."""
+    model, decks = cx.model, [deck.kind for deck in cx.model.decks.values()]
+    if isinstance(wanted, Bool):
+        return f"Compare it with something, as in `x {'> 0' if found is INT else '!= none'}`."
+    if {wanted, found} == {model.board, model.space}:
+        return "A board is all its spaces. Name one, as in `BOARD.first`, or make a list of the space: `[SPACE]`."
+    if isinstance(wanted, Int):
+        if isinstance(found, Bool):
+            return "Write `1 if ... else 0` to turn it into a number."
+        if found is model.die:
+            return f"For what it shows, write `roll({quote(span)})`."
+        if found is model.space:
+            return "To move along a track, write `me.at = ahead(me.at, 3)`. A space's number is its `index`."
+        return "Use one of its attributes, such as a rank." if found else ""
+    if isinstance(found, Int):
+        if wanted is model.die:
+            return "Name a die from `dice`, such as `die: 1..6`."
+        if wanted is model.space:
+            return f"For the space with this number, write `BOARD[{quote(span)}]`."
+        return f"For so many cards, write `count={quote(span)}`." if wanted in decks else ""
+    if wanted in decks and isinstance(found, Kind) and found not in decks:
+        return "To find cards by an attribute, write as in `any(card.suit == hearts for card in me.hand)`."
+    return ""
 
 
 def settle(cx: Context, value: Num, kind: Kind) -> Num:
@@ -83,14 +116,7 @@ def typed(cx: Context, value: Value, type: Scalar, span: Span) -> Num:
     if is_untyped_item(found):
         return Num(found.expr if isinstance(type, Int) else found.expr.ne(0), general(type))
     if general(found.type) is not general(type):
-        hint = ""
-        if isinstance(type, Bool):
-            hint = f"Compare it with something, as in `x {'> 0' if found.type is INT else '!= none'}`."
-        elif isinstance(found.type, Bool) and isinstance(type, Int):
-            hint = "Write `1 if ... else 0` to turn it into a number."
-        elif {type, found.type} == {cx.model.board, cx.model.space}:
-            hint = "A board is all its spaces. Name one, as in `BOARD.first`, or make a list of the space: `[SPACE]`."
-        raise mismatch(span, name_of(type), found, hint)
+        raise mismatch(span, name_of(type), found, _bridge(cx, type, general(found.type), span))
     return found
 
 
@@ -128,7 +154,10 @@ def number(cx: Context, node: syntax.Expression) -> Expr:
 
 def zone(value: Value, span: Span) -> Zone:
     if not isinstance(value, Zone):
-        raise mismatch(span, "a zone of cards", value, "Name a deck, or a `hand` or `pile` from `state`.")
+        hint = "Name a deck, or a `hand` or `pile` from `state`."
+        if isinstance(value, Num) and isinstance(value.type, Kind):
+            hint += " Zones come first and the card last, as in `move(me.hand, table, card)`."
+        raise mismatch(span, "a zone of cards", value, hint)
     return value
 
 

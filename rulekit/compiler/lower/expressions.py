@@ -11,11 +11,12 @@ from rulekit.compiler.lower import amounts, attributes, convert, names, operator
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.operands import lower_all
 from rulekit.compiler.lower.values import INT, Items, Num, Place, Stream, Value, Zone, describe
-from rulekit.diagnostics import Problem, did_you_mean
+from rulekit.compiler.resolve import hints
+from rulekit.diagnostics import Problem
 from rulekit.ir.expressions import FALSE, Array, Const, Storage
 from rulekit.ir.types import INT_MAX, INT_MIN, Kind
 from rulekit.language import syntax
-from rulekit.language.habits import list_hint
+from rulekit.language.habits import method_hint
 from rulekit.model.data import Code, Constant, Function, Member
 
 
@@ -80,8 +81,8 @@ def _call(cx: Context, node: syntax.Call) -> Value:
     if isinstance(built_in := symbol, builtins.BuiltIn):
         split = builtins.cards.split_by_zone(built_in, node)
         return operators.conditional(cx, split) if split else builtins.call(cx, built_in, node)
-    hint = did_you_mean(name, [*cx.model.functions, *builtins.BUILT_INS], "Declare it under `functions`.")
-    hint = list_hint(name, convert.quote(node.arguments[0].span) if node.arguments else "xs") or hint
+    hint = hints.for_function(name, [*cx.model.functions, *builtins.BUILT_INS])
+    hint = method_hint(name, convert.quote(node.arguments[0].span) if node.arguments else "xs") or hint
     if name == "base":
         hint = "`base()` runs the code that a variant replaces, and this code replaces none."
     raise names.unknown(cx, node.function.span, "E204", f"unknown function `{name}`", hint, name)

@@ -7,7 +7,7 @@ from rulekit.compiler.lower import convert, players, sequences, variables
 from rulekit.compiler.lower.context import Context
 from rulekit.compiler.lower.layout import layout
 from rulekit.compiler.lower.values import INT, Ambiguous, Binding, Item, Num, Stream, Value, Visit
-from rulekit.compiler.resolve import BUILT_IN_VALUES, BuiltInValue, Piece, Symbol
+from rulekit.compiler.resolve import BUILT_IN_VALUES, BuiltInValue, Piece, Symbol, hints
 from rulekit.compiler.resolve.tree import Given
 from rulekit.diagnostics import Problem, Span, did_you_mean
 from rulekit.ir.expressions import Const, within
@@ -117,15 +117,8 @@ def missing(cx: Context, name: syntax.Name) -> Problem:
         hint = f"Each `{owner.name}` has one: say whose, as in `{whose}.{text}`."
     elif text.lower() in SWITCHES:
         hint = f"In code, write `{str(SWITCHES[text.lower()]).lower()}`."
-    elif text == "turns":
-        hint = "Reports call it `turns`. In the rules, write `turn_count`."
-    elif text == "cancel":
-        hint = "`cancel` stands on a line of its own in a `before` ability, and not in a function that this calls."
-    elif text == "self":
-        hint = "`self` exists only in the attributes of a member. The player is `me`."
     else:
-        otherwise = f"Declare it under `state`, or make it here with `let {text} = ...`."
-        hint = did_you_mean(text, [*_in_reach(cx), "pass", "break", "continue", "return"], otherwise)
+        hint = hints.for_name(piece(cx), text, [*_in_reach(cx), "pass", "break", "continue", "return"])
     return unknown(cx, name.span, "E201", f"unknown name `{text}`", hint, text)
 
 

@@ -23,7 +23,7 @@ from rulekit.compiler.lower.values import (
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
 from rulekit.ir.expressions import FALSE, TRUE, Const, Expr, Local, binary, select, within
-from rulekit.ir.types import INT_MAX, INT_MIN, bounds
+from rulekit.ir.types import INT_MAX, INT_MIN, Bool, bounds
 from rulekit.language import syntax
 
 
@@ -190,7 +190,7 @@ def logic(cx: Context, node: syntax.Logic) -> Value:
             cx.skip(operand)
             continue
         with cx.capture() as code, cx.inside(cx.scope.child()):
-            value = convert.truth(cx, operand)
+            value = _side(cx, operand)
         if code and not isinstance(result, Const):
             flag = cx.variable(result, 0, 1)
             cx.branch(flag if is_and else ~flag, [*code, ir.Assign(flag, value)])
@@ -199,6 +199,15 @@ def logic(cx: Context, node: syntax.Logic) -> Value:
             cx.code += code
             result = cx.shallow(result & value if is_and else result | value)
     return Num(result, BOOL)
+
+
+def _side(cx: Context, node: syntax.Expression) -> Expr:
+    """One side of `and` or `or`. In `x == 1 or 2`, the usual hint would lead to `2 > 0`, which always holds."""
+    value = cx.value(node)
+    if isinstance(value, Num) and isinstance(value.expr, Const) and value.type and not isinstance(value.type, Bool):
+        hint = "Each side is a whole condition, as in `me.gold == 1 or me.gold == 2`. Or write `me.gold in [1, 2]`."
+        raise convert.mismatch(node.span, "true or false", value, hint)
+    return convert.typed(cx, value, BOOL, node.span).expr
 
 
 def conditional(cx: Context, node: syntax.Conditional) -> Value:

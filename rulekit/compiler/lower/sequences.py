@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulekit.compiler.cards import copies
 from rulekit.compiler.lower import convert
 from rulekit.compiler.lower.context import MOST_SLOTS, Context, Scope
-from rulekit.compiler.lower.values import INT, Item, Items, Num, Stream, Value, Visit, Zone
+from rulekit.compiler.lower.values import BOOL, INT, Item, Items, Num, Stream, Value, Visit, Zone
 from rulekit.compiler.secrets.secrecy import NOBODY, Secrecy
 from rulekit.diagnostics import Problem, Span
 from rulekit.ir import statements as ir
@@ -87,7 +87,12 @@ def each(cx: Context, source: Value, span: Span, visit: Visit, keyed: bool = Fal
             message = "this needs a list, but it is a single value or a function's call of itself"
             raise Problem.at(span, "E310", message, "A function that calls itself builds its list with `yield`.")
         case _:
-            raise convert.mismatch(span, "a list, a range, a kind, a board or a zone", source)
+            hint = ""
+            if isinstance(source, Num) and source.type is INT:
+                hint = "The size of a list or a zone is `len(...)`, and the numbers up to `n` are `1..n`."
+            elif isinstance(source, Num) and source.type is BOOL:
+                hint = "To test each item, write as in `count(card == gem for card in me.hand)`."
+            raise convert.mismatch(span, "a list, a range, a kind, a board or a zone", source, hint)
 
 
 def _pile_cards(cx: Context, pile: Zone) -> Items:
