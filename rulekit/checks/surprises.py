@@ -1,14 +1,17 @@
 """Rules that are sound, but mean something other than they seem to."""
 
+import re
 from collections.abc import Iterator
 
 from rulekit.checks.arithmetic import printed_numbers
+from rulekit.checks.card_calls import acting_calls
 from rulekit.checks.card_order import card_order
 from rulekit.checks.evidence import Evidence
-from rulekit.checks.idle_locals import idle_locals
+from rulekit.checks.idle_locals import dropped_values, idle_locals
+from rulekit.checks.outcomes import outcomes
 from rulekit.checks.secret_choices import visible_picks
 from rulekit.checks.unused import stands_once
-from rulekit.compiler.resolve import Resolved
+from rulekit.compiler.resolve import Piece, Resolved
 from rulekit.diagnostics import Diagnostic, listing
 from rulekit.diagnostics.wording import differ_in_long_words
 from rulekit.document import Document, Mapping
@@ -24,12 +27,15 @@ def surprises(document: Document, model: Model, evidence: Evidence) -> Iterator[
     if document.base:
         yield from _near_misses(document.base.root, document.root, game_shape())
     yield from _hidden_variables(model, evidence)
-    yield from _stray_me(model)
-    yield from _winning_while_out(evidence.resolved[0])
+    yield from _stray_me(model, evidence)
+    yield from outcomes(document, evidence.resolved[0])
+    yield from _repeated_parameters(model, evidence)
+    yield from _swapped_signs(evidence)
     yield from _rolled_again(evidence)
     yield from printed_numbers(document)
     for piece in evidence.pieces.values():
         yield from idle_locals(piece)
+        yield from dropped_values(piece, model)
     for resolved in evidence.resolved:
         yield from card_order(resolved)
         yield from visible_picks(resolved)
@@ -76,20 +82,38 @@ def _hidden_variables(model: Model, evidence: Evidence) -> Iterator[Diagnostic]:
                 yield Diagnostic("W808", message, hint, name.span, (("stays unchanged", variable.span),))
 
 
-def _stray_me(model: Model) -> Iterator[Diagnostic]:
+def _stray_me(model: Model, evidence: Evidence) -> Iterator[Diagnostic]:
     if model.player_counts[-1] == 1:
         return
-    for code in filter(None, (model.setup, model.flow)):
-        loose = _loose_me(code.body)
-        for node in walk(code.body):
+    of_nobody = {code.span for code in (model.setup, model.flow) if code}
+    for span, piece in evidence.pieces.items():
+        for node in piece.outline.nodes:
             if isinstance(node, syntax.For) and "players" in outline(node.clause.source).names:
-                for me in [found for found in _loose_me(node.body) if found in loose][:1]:
+                suspects = _loose_me(node.body)
+                # In a turn, `me` is somebody, and is suspect only in a loop that never looks at its player.
+                if node.clause.name.text in {"_", *outline(node).names}:
+                    loose = set(_loose_me(piece.code.body) if span in of_nobody else ())
+                    suspects = [found for found in suspects if found in loose]
+                for me in suspects[:1]:
                     hint = f"Write `{node.clause.name.text}`, or use `as each of players:` in place of the `for`."
                     yield Diagnostic("W809", "`me` is the same player in every round of this loop", hint, me.span)
+    if model.setup and (alone := _only_p1(evidence.pieces[model.setup.span])):
+        hint = "To do it for everyone, put it under `as each of players:`. If only the first is meant, write `p1`."
+        yield Diagnostic("W809", "`setup` runs once, so only `p1` gets this", hint, alone.span)
     for code in model.metrics.values():
         for me in _loose_me(code.body)[:1]:
             hint = "For one number a seat, write `{for: {p: Player}, value: ...}`. For that player, `current_player`."
             yield Diagnostic("W809", "in a metric, `me` is only whoever had the last turn", hint, me.span)
+
+
+def _only_p1(setup: Piece) -> syntax.Node | None:
+    """The first `me` that is given something, in a setup that never gets to another player."""
+    if setup.outline.names & {"players", "others", "Player", "p2"}:
+        return None
+    given = [node.target for node in setup.outline.targets.values()]
+    given += [call.arguments["to"] for call in acting_calls(setup) if call.name != "show" and "to" in call.arguments]
+    places = set(walk(given))
+    return next((me for me in _loose_me(setup.code.body) if me in places), None)
 
 
 def _loose_me(block: syntax.Block) -> list[syntax.Node]:
@@ -115,14 +139,22 @@ def _dropped_setup(resolved: Resolved) -> Iterator[Diagnostic]:
         yield Diagnostic("W810", message, "To add to the base's setup, start with the line `base()`.", setup.span)
 
 
-def _winning_while_out(resolved: Resolved) -> Iterator[Diagnostic]:
-    model, end = resolved.model, resolved.model.end
-    rank = end.rank or tuple(end.score.values())
-    if end.eligible or not rank or model.player_counts[-1] == 1 or "out" not in resolved.survey.written:
-        return
-    if not any(symbol is model.out for piece in resolved.reach(*rank) for _, symbol in resolved.references(piece)):
-        hint = "Under `end`, add `eligible: not me.out`. If those who are out may win, add `eligible: true`."
-        yield Diagnostic("W813", "players can be `out`, and this ranks them with the rest", hint, rank[0].span)
+def _repeated_parameters(model: Model, evidence: Evidence) -> Iterator[Diagnostic]:
+    lists = [function.signature.parameters for function in model.functions.values() if function.signature]
+    for parameters in (*lists, *(piece.code.parameters for piece in evidence.pieces.values())):
+        first: dict[str, syntax.Name] = {}
+        for name in (one.name for one in parameters if one.name.text != "_"):
+            if (earlier := first.setdefault(name.text, name)) is not name:
+                message = f"two parameters are called `{name.text}`, so the value of the first is lost"
+                yield Diagnostic("W821", message, "Rename one of them.", name.span, (("the first", earlier.span),))
+
+
+def _swapped_signs(evidence: Evidence) -> Iterator[Diagnostic]:
+    for node in evidence.nodes():
+        # `gold=-1`, with no spaces at all, is how some write a plain negative number.
+        if isinstance(node, syntax.Assign) and re.match(r" +=-|=- ", node.span.text[len(node.target.span.text) :]):
+            hint = "To subtract, write `-=`. For a negative value, put a space after the `=`."
+            yield Diagnostic("W823", "`=-` sets a negative value, and does not subtract", hint, node.span)
 
 
 def _rolled_again(evidence: Evidence) -> Iterator[Diagnostic]:

@@ -120,7 +120,7 @@ def test_code_that_a_variant_replaced_is_not_checked():
         (game(EARN, "functions:\n  §idle: helper()\n  helper: pass\n"), "`idle`"),
         (game(EARN, "functions:\n  §again: again()\n"), "`again`"),
         (
-            game("state: {Player: {gold: 0..99, §n: int}}\nsetup: me.n += 1\nturn: me.gold += 1\n", END),
+            game("state: {Player: {gold: 0..99, §n: int}}\nsetup: p1.n += 1\nturn: me.gold += 1\n", END),
             "`n` of `Player`",
         ),
         (game(EARN, "decks: {d: {cards: {a: {§cuont: 3}}}}\n"), "Did you mean `count`?"),
@@ -235,7 +235,7 @@ def town(spaces, paths, start="gate", more="pass"):
     [
         (town("[gate, inn, §well]", "{a: [gate, inn]}"), "W804"),
         (town("[gate, inn, §well]", "{a: [gate, inn], b: {along: [well, inn], one_way: true}}"), "W804"),
-        (town("[gate, inn, §well]", "{a: [gate, inn]}", start="none", more="me.at = town.first"), "W804"),
+        (town("[gate, inn, §well]", "{a: [gate, inn]}", start="none", more="p1.at = town.first"), "W804"),
         (town("[gate, inn, well]", "{a: [gate, inn], b: {along: [inn, well], while: turn_count > 3}}"), None),
         (town("[gate, inn, well]", "{a: [gate, inn]}", more="p2.at = well"), None),
         (town("{gate: {exit: well}, inn: , well: }", "{a: [gate, inn]}", more="p2.at = gate.exit"), None),
@@ -277,8 +277,8 @@ def dealing(*lines):
         (["for p in players:", "  draw(coins, p.hand, up_to=4)"], None, ""),
         (["for p in players:", "  draw(coins, p.hand, count=4)", "  discard(p.hand, count=3)"], None, ""),
         (["for p in players:", "  draw(coins, p.hand, count=4)", "  move(p.hand, coins, count=3)"], None, ""),
-        (["draw(coins, me.hand)", "repeat 11:", "  draw(coins, coins.discards)"], None, ""),
-        (["repeat 11:", "  if len(coins) == 0:", "    break", "  draw(coins, me.hand)"], None, ""),
+        (["draw(coins, p1.hand)", "repeat 11:", "  draw(coins, coins.discards)"], None, ""),
+        (["repeat 11:", "  if len(coins) == 0:", "    break", "  draw(coins, p1.hand)"], None, ""),
         (["let n = 6", "for p in players:", "  draw(coins, p.hand, count=n)", "  n = 1"], None, ""),
     ],
 )

@@ -75,6 +75,19 @@ def faults_of(text, backend="interpreter"):
         (None, "turn", "draw(d, me.hand)\n  move_all(me.hand, d.discards)"),
         ("W819", "turn", "if roll(die) == 1 or §roll(die) == 6: me.gold += 1"),
         (None, "turn", "if roll(die) == 6 and roll(die) == 6: me.gold += 1"),
+        ("W809", "turn", "for p in players: §me.gold += 1"),
+        (None, "turn", "for p in players: me.gold += p.seat\n  for _ in players: me.gold += 1"),
+        ("W814", "turn", "§abs(roll(die))"),
+        ("W814", "turn", "if me.gold == 0: §max(me.gold, roll(die))"),
+        (None, "ruby", ", worth: abs(roll(die))"),
+        ("W822", "rank", "§max(p.gold for p in players)"),
+        ("W822", "rank", "§current_player.gold"),
+        (None, "rank", "first(players).gold"),
+        (None, "rank", "-sum(p.gold for p in others)"),
+        (None, "rank", "p1.gold, eligible: true"),
+        ("W823", "turn", "§me.gold =- 1"),
+        ("W823", "turn", "§me.gold =-1"),
+        (None, "turn", "me.gold = -1\n  me.gold=-1\n  me.gold -= 1"),
     ],
 )
 def test_a_trap(code, key, written):
@@ -230,3 +243,42 @@ def test_a_list_of_face_down_cards(warns, lines):
     text = rules_text(text.replace("d: {wear: int}", "game: {row: {pile: d, start: [ruby, coal]}}"))
     found = [(one.code, one._span.start) for one in found_in(text.replace("§", ""))]
     assert found == ([("W820", text.index("§"))] if warns else [])
+
+
+@pytest.mark.parametrize(
+    ("code", "more", "turn"),
+    [
+        ("W821", "functions:\n  f(a, §a): a", "me.gold += f(1, 2)"),
+        ("W821", "kinds:\n  K:\n    k:\n      f(a, §a): a", "me.gold += k.f(1, 2)"),
+        (None, "functions:\n  f(_, _, a): a", "me.gold += f(0, 1, 2)"),
+    ],
+)
+def test_a_parameter_named_twice_takes_the_last_value(code, more, turn):
+    text = rules_text(f"{GAME % (QUIET | {'turn': turn})}{more}")
+    expected = [(code, text.index("§"))] if code else []
+    assert [(one.code, one._span.start) for one in found_in(text.replace("§", ""))] == expected
+    assert game_from(f"{text.replace('§', '')}\nmetrics: {{x: p1.gold}}").start(1).result.metrics["x"] == 4
+
+
+@pytest.mark.parametrize(("payoff", "warns"), [("{min: 0, max: 9}", True), ("{value: 1, min: 0, max: 9}", False)])
+def test_a_payoff_with_no_value(payoff, warns):
+    text = rules_text(GAME % (QUIET | {"rank": f"me.gold, payoff: {payoff}"}))
+    found = check("g.yaml", Files.of({"g.yaml": text})).diagnostics
+    assert [one.code for one in found if "payoff" in one.message] == ["W801"] * warns
+
+
+def test_a_number_may_have_a_plus():
+    text = "state: {game: {x: {type: int, start: +2}}}\nturn: |\n  x += sum([-1, +3, 2 +1]) - +1\n  end game"
+    assert game_from(f"{text}\nmetrics: {{total: x}}").start(1).result.metrics["total"] == 6
+    for slip in "x =+ 1", "x =+1":
+        assert [one.code for one in found_in(rules_text(text.replace("end game", slip)))] == ["E103"]
+
+
+@pytest.mark.parametrize(
+    "setup",
+    ["§me.gold = 3", "draw(d, §me.hand)", "p1.gold = 3", "me.gold = 3\n  p2.gold = 4", "as random([p1]): me.gold = 3"],
+)
+def test_a_setup_that_serves_only_the_first_player(setup):
+    text = rules_text(f"{GAME % QUIET}setup: |\n  {setup}")
+    found = [(one.code, one._span.start) for one in found_in(text.replace("§", ""))]
+    assert found == ([("W809", text.index("§"))] if "§" in text else [])
