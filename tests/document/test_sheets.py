@@ -113,6 +113,10 @@ def test_a_sheet_as_it_is_saved_gives_the_same_cards(content):
     assert cards(content) == CARDS
 
 
+def test_a_sum_over_a_zone_makes_no_column_a_list():
+    assert cards(text(), rules=f"{RULES}  estimate: sum(me.army.power)\n") == CARDS
+
+
 def test_workbooks():
     assert cards(workbook(), "a.xlsx") == cards(workbook(Notes=[["To do"]], Cards=ROWS), "a.XLSX") == CARDS
     assert cards(workbook(Old=ROWS[:2], Units=ROWS), "a.xlsx") == CARDS

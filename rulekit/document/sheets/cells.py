@@ -91,7 +91,7 @@ class Cells:
         """The value in each row that has one."""
         found: dict[int, Node] = {}
         items: dict[int, list[_Item]] = {}
-        are_lists = column.key.text.lower() in self._uses.lists and not column.is_code and column.key.text != "count"
+        are_lists = self._uses.is_list(column.key.text) and not column.is_code and column.key.text != "count"
         for row in rows:
             if (text := table.text(row, column.number)) and (column.is_prose or text not in _BLANKS):
                 span = table.place(row, column.number)

@@ -56,11 +56,16 @@ class Uses:
 
     words: dict[str, str] = field(default_factory=dict)
     attributes: dict[str, str] = field(default_factory=dict)
-    # The attributes that stand where a list must.
-    lists: set[str] = field(default_factory=set)
+    # The attributes that stand where a list must, each with what stands before its dot.
+    _listed: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    _zones: set[str] = field(default_factory=set)
     # Those that are given arguments.
     called: set[str] = field(default_factory=set)
     keys: set[str] = field(default_factory=set)
+
+    def is_list(self, attribute: str) -> bool:
+        """`sum(me.hand.cost)` is a mistake of its own, and does not make each cost a list."""
+        return bool(self._listed.get(attribute.lower(), set()) - self._zones)
 
     def add_tree(self, node: Node, shape: Shape | None) -> None:
         if isinstance(node, Mapping):
@@ -68,6 +73,8 @@ class Uses:
                 inner = shape and shape.under(name)
                 if not (inner and inner.title == "prose") and not (shape is game_shape() and name == "looks"):
                     self.keys.add(name.lower())
+                    if inner and inner.role == "variable" and any(_under(entry.value, key) for key in ("hand", "pile")):
+                        self._zones.add(f".{name.lower()}")
                     self.add_code(entry.key.text)
                     self.add_tree(entry.value, inner)
         elif isinstance(node, Sequence):
@@ -87,7 +94,9 @@ class Uses:
                 self.attributes.setdefault(word.lower(), word)
             self.called.update(word.lower() for word in _CALLED.findall(text))
             paths = [*map("".join, _AS_LIST.findall(text)), *_INDEXED.findall(text)]
-            self.lists.update(path.rpartition(".")[2].lower() for path in paths)
+            for owner, _, attribute in (path.lower().rpartition(".") for path in paths):
+                # Only a zone after a dot counts, since a bare name may be a local.
+                self._listed[attribute].add(owner[owner.rfind(".") :] if "." in owner else "")
         if modified := re.match(rf"modify +({WORD})", text):
             self.attributes.setdefault(modified[1].lower(), modified[1])
         if re.search(r"\bplay *\(", text):
