@@ -51,6 +51,8 @@ class Summary:
         self.effects: list[Effect] = []
         # Whether an inner loop was written out, or might have been.
         self.nested = False
+        # Whether an attempt to make sets of its tests took too long, so that no other need try.
+        self.is_tangled = False
         # Under which conditions each entry of an array is read.
         self.reads: dict[Expr, list[Path]] = {}
         self.carried = [local for local in self.touched.assigned if local is not loop.counter]

@@ -28,7 +28,7 @@ _NARROW = 4
 _MOST_WRITTEN_OUT = 9
 _MOST_CODE = 1_500
 # Taking a test apart by cases can go on and on.
-_MOST_NEW_VALUES = 6_000
+_MOST_NEW_VALUES = 2_500
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">="}
 
 
@@ -147,7 +147,8 @@ class Masks:
 
     def _set(self, test: Expr, generous: bool) -> Expr:
         """What cannot be worked out counts as true if `generous`, and else as false."""
-        if len(self.code) > _MOST_CODE or len(self._sets) > 4 * _MOST_CODE or self._new_values() > _MOST_NEW_VALUES:
+        self.summary.is_tangled |= len(self.values.inputs) - self._old_values > _MOST_NEW_VALUES
+        if len(self.code) > _MOST_CODE or len(self._sets) > 4 * _MOST_CODE or self.summary.is_tangled:
             raise Unsuitable
         if (test, generous) not in self._sets:
             was_exact, self.exact = self.exact, True
@@ -156,9 +157,6 @@ class Masks:
                 self._sets[test, not generous] = found
             self.exact &= was_exact
         return self._sets[test, generous]
-
-    def _new_values(self) -> int:
-        return len(self.values.inputs) - self._old_values
 
     def _new_set(self, test: Expr, generous: bool) -> Expr:
         varies = self.varies(test)
