@@ -184,7 +184,7 @@ def memory(arguments):
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, capture_output=True);"
         "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    for games in (100_000, 10_000_000):
+    for games in (100_000, 2_000_000):
         peak = int(subprocess.check_output([sys.executable, "-c", measure, *simulate_command("hugo", games)]))
         print(f"{games:>12,} games{peak * (1 if sys.platform == 'darwin' else 1024) / 1e6:>8.1f} MB", flush=True)
 
