@@ -134,7 +134,8 @@ def _actions_of(loop: ir.Statement) -> range | None:
         return None
     if len(offers := _offers(loop.body)) != 1 or walk.jumps(loop.body):
         return None
-    if liveness.needed(loop.body) & _assigned(loop.body):
+    filled = {one.array.length for one in walk.statements(loop.body) if isinstance(one, ir.Store)}
+    if liveness.needed(loop.body) & (_assigned(loop.body) | filled):
         return None
     assigns = [one for one in walk.statements(loop.body) if walk.assigned(one)]
     value, shift = bare(offers[0].action), 0
@@ -306,4 +307,6 @@ def _only(statement: ir.Statement, action: Expr) -> ir.Block:
     def change(one: ir.Statement) -> ir.Block:
         return [ir.If(action.eq(one.action), [one], [])] if isinstance(one, ir.Offer | ir.Candidate) else [one]
 
-    return walk.rewrite([statement], change)
+    actions = [one.action for one in _offers([statement])]
+    among = (action >= min(one.low for one in actions)) & (action <= max(one.high for one in actions))
+    return [ir.If(among, walk.rewrite([statement], change), [])]
