@@ -93,7 +93,8 @@ class Appearance:
             for place in (one for one in values.values() if isinstance(one, Member) and one.kind is self.model.space):
                 name = re.sub(rf"(?<=_){place.name}$", self._shortened(place), name)
         first, _, rest = name.partition("_")
-        made = member.kind is self.model.space or member.kind in self.decks
+        numbered = member.kind is self.model.space and name[-1].isdecimal()
+        made = numbered or (member.kind in self.decks and self.made_from(member))
         alike = made and re.match(r"[^\W\d]{3}", rest) and self._first_words(member.kind) == {first}
         return rest if alike and len(member.kind.members) > 3 else name.removeprefix("card_")
 

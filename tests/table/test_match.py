@@ -300,3 +300,5 @@ def test_names_lose_what_tells_nothing(bundled):
     assert word("go_fish", "pond", "rank_9") == "rank 9"
     assert word("dominoes", "boneyard", "tile_2_5") == "2–5"
     assert word("kalah", "Space", "pits_3") == "pit 3"
+    spells = "decks: {book: {cards: {magic_bolt: 1, magic_ward: 1, magic_mist: 1, magic_lamp: 1}}}\nturn: choose wait"
+    assert Stage(game_from(spells)._rules).cards[0].name == "Magic bolt"
