@@ -12,7 +12,6 @@ import re
 import shlex
 import subprocess
 import sys
-from itertools import takewhile
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
@@ -42,7 +41,9 @@ def open_table(words, folder):
     command = [sys.executable, "-m", "rulekit", *words, "--no-open"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
-            said = "".join(takewhile(lambda line: "Ctrl-C" not in line, server.stdout))
+            said = ""
+            while "Ctrl-C" not in said and (line := server.stdout.readline()):
+                said += line
             with build_opener(ProxyHandler({})).open(re.search(r"http://127\S+", said)[0], timeout=60) as page:
                 assert b"<html" in page.read()
         finally:
