@@ -1,6 +1,7 @@
 """Findings on cards, options and openings. Each rests on an experiment, and none on a correlation."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, takewhile
 from math import inf
 from statistics import median
@@ -85,7 +86,7 @@ def card_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         if not own and len(deck) == sum(item.deck == name for item in items) and reach < 0.15 * judge.spread:
             # In a draft all see the same cards, so a card's worth shows only in who keeps it.
             for used in _by_deck(judge, [item for item in uses if item.deck == name]):
-                own += extremes(used, uses, f" to `{next(iter(used)).verb}`")
+                own += [replace(one, topic="options") for one in extremes(used, uses, f" to `{next(iter(used)).verb}`")]
             if not own and judge.main.results[judge.scale].std():
                 size = judge.change(Figure(reach, 0), interval=False).removeprefix("+")
                 sound.append(f"Getting any one card of `{name}` moves {judge.goal} by {size} at most.")
@@ -131,6 +132,8 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, wher
     usual = median(rest)
     stands_out = len(tied) <= 2 and effect.value - usual > 4.5 * median(abs(value - usual) for value in rest)
     stands_out &= len(rest) <= len(tied) or effect.value - usual > 1.4 * (rest[len(tied) - 1] - usual)
+    # What another training seed does not show may only be what this one happened to learn.
+    stands_out &= all(play.kind != "trained" for play in judge.failures(effect_of(first, judge.scale, sign)))
     which = ("strongest", "weakest")[sign < 0]
     if len(tied) == 1:
         headline = f"`{_card(first)}` is the {which} card{where}{', by far' * stands_out}."

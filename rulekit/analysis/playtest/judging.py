@@ -134,21 +134,28 @@ class Judge:
             return "the chance of winning"
         return "a player's share of the wins" if self.scale == SHARE else "a player's chance of winning"
 
+    def _elsewhere(self, measure: Measure) -> dict[Play, Figure]:
+        return {play: found for play in self.study.plays if play is not self.study.best and (found := measure(play))}
+
+    def failures(self, measure: Measure) -> list[Play]:
+        """The other plays under which a figure is surely smaller, and under a third as large."""
+        own, others = measure(self.study.best), self._elsewhere(measure).items()
+        return [play for play, found in others if own and found.value < own.value / 3 and (own - found).exceeds(0)]
+
     def check(self, measure: Measure, bar: float = Z) -> dict[str, Any]:
         """The `standing` and `check` of a finding that claims that a figure is above 0.
 
-        It fails under another play if it is surely smaller there, and under a third as large. To be firm, it must
-        fail nowhere, point the same way wherever there are games enough, and be confirmed by some other play.
+        To be firm, it must fail nowhere, point the same way wherever there are games enough, and be confirmed by some
+        other play.
         """
         study = self.study
         own = measure(study.best)
         if not own or not own.exceeds(0, bar):
             return {"standing": "unclear", "check": "This could be luck: a higher `--effort` plays more games."}
-        others = {play: found for play in study.plays if play is not study.best and (found := measure(play))}
-        fails = [play for play, found in others.items() if found.value < own.value / 3 and (own - found).exceeds(0)]
+        others, fails = self._elsewhere(measure), self.failures(measure)
         holds = [play for play, found in others.items() if play not in fails and found.exceeds(0)]
-        parts = [f"holds {_under(holds, others, 'and')}"] * bool(holds)
-        parts += [f"does not hold {_under(fails, others, 'or')}"] * bool(fails)
+        parts = [f"holds {_under(holds, 'and')}"] * bool(holds)
+        parts += [f"does not hold {_under(fails, 'or')}"] * bool(fails)
         check = f"It {', but '.join(parts)}." if parts else ""
         if study.searcher in fails:
             return {"standing": "unclear", "check": f"{check} The search plays better, so this may be the bot's fault."}
@@ -163,11 +170,11 @@ class Judge:
         return {"standing": "firm", "check": check}
 
 
-def _under(plays: list[Play], among: dict[Play, Figure], last: str) -> str:
-    seeds, all_seeds = (sum(play.kind == "trained" for play in group) for group in (plays, among))
+def _under(plays: list[Play], last: str) -> str:
+    seeds = sum(play.kind == "trained" for play in plays)
     parts = ["under random play" for play in plays if play.kind == "random"]
     parts += ["with a search" for play in plays if play.kind == "search"]
     if seeds:
-        which = f"{seeds} of {all_seeds} other" if seeds < all_seeds else "another" if seeds == 1 else "the other"
-        parts.append(f"with {which} training seed{'s' * (all_seeds > 1)}")
+        which = "the other training seeds" if seeds > 1 else "one other training seed"
+        parts.append(f"with {which}")
     return f" {last} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
