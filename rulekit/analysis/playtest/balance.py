@@ -120,7 +120,7 @@ class _Contest:
 
 
 def _within(judge: Judge, reach: float) -> str:
-    return judge.change(Figure(reach, 0), interval=False).removeprefix("+")
+    return judge.change(Figure(reach, 0), interval=False).removeprefix("+") + " in payoff" * (judge.scale == PAY)
 
 
 def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
@@ -138,7 +138,7 @@ def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         headline = f"{which} {slightly}{'favoured' if contest.sign > 0 else 'at a disadvantage'}."
         step = "Give the weaker seats a head start, and let `rulekit tune --goal fair` find its size."
         found = Finding("seats", headline, contest.detail(), 12 + judge.weight(size), step, **contest.check())  # type: ignore[arg-type]
-        yield _unproven(found) if _is_fixed(judge) else found
+        yield _unproven(found) if judge.study.is_fixed else found
     elif open_ > SMALL * judge.spread:
         detail = f"The {percent(cut_off)} of games that did not finish could overturn any verdict."
         yield Finding("seats", "Whether the seats are even cannot be told.", detail, 10, standing="unclear")
@@ -147,18 +147,12 @@ def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
             f"An edge of up to {_within(judge, contest.reach)} could have been missed in {judge.main.games:,} games."
         )
         yield Finding("seats", "No seat is shown to be favoured.", detail, 10, "Raise `--effort`.", "unclear")
-    elif _is_fixed(judge) and judge.study.best.kind != "random":
+    elif judge.study.is_fixed and judge.study.best.kind != "random":
         sound.append("These bots do equally well from each seat.")
     elif tilted := _tilted_elsewhere(judge):
         yield tilted
     else:
         sound.append(f"The seats are even, to within {_within(judge, contest.reach + open_)}.")
-
-
-def _is_fixed(judge: Judge) -> bool:
-    """With no chance and no secrets, perfect play always ends alike, and bots only repeat their favourite lines."""
-    program = judge.study.rules.program
-    return bool(program.verbs) and not (program.outcomes or program.has_secrets)
 
 
 def _unproven(found: Finding) -> Finding:

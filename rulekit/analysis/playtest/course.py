@@ -11,7 +11,7 @@ from rulekit.analysis.playtest.judging import Finding, Judge, number, percent, s
 from rulekit.analysis.playtest.sample import Sample
 from rulekit.analysis.playtest.study import on_games
 from rulekit.backends.machine import NO_WINNER, SHARED, UNFINISHED, WON
-from rulekit.engine.phrases import counted
+from rulekit.engine.phrases import counted, series
 
 # The leader is looked at after three tenths of the game. In a race of pure luck between two, 68% of those win.
 EARLY = 3
@@ -85,7 +85,10 @@ def _draws(judge: Judge) -> Iterator[Finding]:
     share = judge.study.figure(on_games(drawn))
     if share and share.value >= 0.1:
         detail = f"{spelt(share)} of games end with a shared win or with no winner."
-        detail += " Copies of one bot tie more often than people do." * (share.value > 0.5 and judge.study.beats_random)
+        if judge.study.is_fixed:
+            detail += " With no chance in the game, copies of one bot repeat a few lines, so people may tie far less."
+        elif share.value > 0.5 and judge.study.beats_random:
+            detail += " Copies of one bot tie more often than people do."
         step = "If one player should win, add a tie-breaker under `end.rank`."
         headline = f"{'Most' if share.value > 0.5 else 'Many'} games are drawn."
         yield Finding("draws", headline, detail, 8 + 25 * share.value, step, **judge.check(on_games(drawn)))
@@ -102,7 +105,8 @@ def team_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     others = [play for play in study.plays if play is not study.best and play.kind != "other"]
     found = {play: figure for play in others if (figure := result(play))}
     seeds = [judge.level(figure.value) for play, figure in found.items() if play.kind == "trained"]
-    check = f"Other training seeds get {' and '.join(seeds)}. " * bool(seeds)
+    check = f"{'Trained bots' if study.best.kind == 'other' else 'Other training seeds'} get {series(seeds)}. "
+    check *= bool(seeds)
     check += f"Random play gets {judge.level(at_random.value)}." * (study.random in found)
     differs = any(abs((gap := own - figure).value) > 2 * gap.error + 0.1 * judge.spread for figure in found.values())
     if judge.scale == PAY:
@@ -186,7 +190,8 @@ def skill_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         detail = f"A random player {judge.gets(own)}. Either the choices matter little, or the bots have not found how "
         detail += "to play, and then no figure here says anything about good play."
         step = "Raise `--effort`, or write a strategy as a yardstick."
-        yield Finding("skill", "Nothing was found that beats random play.", detail, 45, step, "unclear")
+        which = "The bot behind these figures does not beat" if study.searcher else "Nothing was found that beats"
+        yield Finding("skill", f"{which} random play.", detail, 60, step, "unclear")
     if study.searcher:
         detail = "`learned` searches here, and is too slow for many games. Its own games only check the findings."
         yield Finding("skill", "A search plays better than the bot behind these figures.", detail, 7.2)

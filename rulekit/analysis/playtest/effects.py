@@ -12,6 +12,7 @@ from rulekit.analysis.playtest.judging import RISK, SMALL, Finding, Judge, names
 from rulekit.analysis.playtest.sample import Sample
 from rulekit.analysis.playtest.study import Measure, Play, on_games
 from rulekit.analysis.playtest.subjects import Item, Subjects
+from rulekit.bots.learning.trained import Trained
 from rulekit.diagnostics.shell import shell_line
 from rulekit.document.nodes import Mapping, Node, Scalar
 from rulekit.engine.phrases import series
@@ -20,6 +21,7 @@ from rulekit.model.data import Member
 
 # An option is dead if it is taken less often than this, over at least so many offers.
 _HARDLY_EVER, _FEWEST_OFFERS = 0.01, 200
+_DOING_NOTHING = ("pass", "done", "skip", "end_turn")
 _MOST_DECKS, _MOST_NAMED = 3, 6
 # An option that is taken less often is dominant only if always taking it costs nothing at all.
 _NEARLY_ALWAYS = 0.93
@@ -132,13 +134,17 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, wher
     usual = median(rest)
     stands_out = len(tied) <= 2 and effect.value - usual > 4.5 * median(abs(value - usual) for value in rest)
     stands_out &= len(rest) <= len(tied) or effect.value - usual > 1.4 * (rest[len(tied) - 1] - usual)
+    # The best of many noisy figures looks better than it is.
+    is_apart = all((effect - other).exceeds(0) for item, other in ranked if item not in tied)
+    stands_out &= is_apart
     # What another training seed does not show may only be what this one happened to learn.
     stands_out &= all(play.kind != "trained" for play in judge.failures(effect_of(first, judge.scale, sign)))
     which = ("strongest", "weakest")[sign < 0]
-    if len(tied) == 1:
+    if len(tied) == 1 and is_apart:
         headline = f"`{_card(first)}` is the {which} card{where}{', by far' * stands_out}."
     else:
-        headline = f"{names(list(map(_card, tied)), 5)} are the {which} cards{where}."
+        verb = f"{'is' if len(tied) == 1 else 'are'}{' among' * (not is_apart)}"
+        headline = f"{names(list(map(_card, tied)), 5)} {verb} the {which} cards{where}."
     how = f"Choosing `{first.label}` in place of an average option" if first.verb else f"Drawing `{first.label}`"
     detail = (
         f"{how} changes {judge.goal} by {judge.change(deck[first])}{', against an average draw' * (not first.verb)}."
@@ -193,6 +199,8 @@ def option_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     verbs = {item.verb for item in unused if item.kind == "verb"}
     # A verb such as `pass` is there for when nothing else can be done.
     unused = [item for item in unused if main.items["forced"][item.number] < _HARDLY_EVER * main.games]
+    # What a strategy never does says more about its author than about the game.
+    unused = [item for item in unused if item.name not in _DOING_NOTHING and isinstance(study.best.bot, Trained)]
     # A card that is never thrown away is a good one, so only one that is never gained counts.
     gaining = study.best.meddled.gains()
     unused = [
@@ -205,7 +213,7 @@ def option_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     yield from dominant
     if dead and not dominant:
         yield _dead(judge, dead[::-1], bar)
-    elif not dominant and not unused and len(items) > 1 and max(main.taken(item)[0] for item in items) < _NEARLY_ALWAYS:
+    elif not dominant and len(items) > 1 and all(_HARDLY_EVER <= main.taken(one)[0] < _NEARLY_ALWAYS for one in items):
         sound.append("Each kind of action has its moments.")
     yield from _opening(judge)
 

@@ -98,7 +98,8 @@ class Judge:
         study = self.study
         if study.best.kind == "random":
             return "Random play"
-        return "Good play" if study.beats_random and not study.is_given else f"`{study.best.name}`"
+        is_good = study.beats_random and study.best.kind != "other"
+        return "Good play" if is_good else f"`{study.best.name}`"
 
     def weight(self, size: float) -> float:
         return 100 * abs(size) / self.spread
@@ -160,7 +161,7 @@ class Judge:
         if study.searcher in fails:
             return {"standing": "unclear", "check": f"{check} The search plays better, so this may be the bot's fault."}
         if fails:
-            return {"standing": "depends_on_play", "check": check}
+            return {"standing": "depends_on_play" if study.beats_random else "unclear", "check": check}
         telling = [found for found in others.values() if found.error < own.value / 2]
         if others and not (holds and all(found.value > 0 for found in telling)):
             return {

@@ -229,6 +229,12 @@ class Study:
         return any(sample.column("decisions").any() for sample in self.samples)
 
     @property
+    def is_fixed(self) -> bool:
+        """With no chance and no secrets, perfect play always ends alike, and bots only repeat their favourite lines."""
+        program = self.rules.program
+        return bool(program.verbs) and not (program.outcomes or program.has_secrets)
+
+    @property
     def beats_random(self) -> bool:
         lead = self.lead(self.random, self.best) if self.best is not self.random else None
         return bool(lead and (-lead).exceeds(0, 2.6))
