@@ -161,7 +161,8 @@ def _at_count(judge: Judge, sound: list[str]) -> Iterator[Finding]:
     own, opening = list[str](), f"With {counted(judge.players, 'player')}, "
     for find in (balance.seat_findings, course.team_findings, course.stall_findings):
         for found in find(judge, own if find is balance.seat_findings else []):
-            yield replace(found, headline=opening + _lowered(found.headline), weight=0.9 * found.weight)
+            if not found.is_habit:
+                yield replace(found, headline=opening + _lowered(found.headline), weight=0.9 * found.weight)
     sound += [opening + _lowered(text) for text in own]
 
 

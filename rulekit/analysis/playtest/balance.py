@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ Who = Callable[[Sample], NDArray[np.bool_]]
 # Seats or groups count as even if none can be further from the rest than this, in standard deviations of a result.
 _EVEN = 0.06
 _MOST_MATCHED = 12
+_UNTOLD = "Whether the seats are even cannot be told."
 
 
 def seats_of(judge: Judge) -> dict[str, Who]:
@@ -115,7 +117,7 @@ class _Contest:
             f"{who(last)} has {judge.level(other.value)}."
         )
 
-    def check(self) -> dict[str, str]:
+    def check(self) -> dict[str, Any]:
         return self._judge.check(_edge(self._judge, self._entrants[self.named[0]], self.sign), self.bar)
 
 
@@ -137,11 +139,15 @@ def seat_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         slightly = "slightly " * (size < 0.1 * judge.spread)
         headline = f"{which} {slightly}{'favoured' if contest.sign > 0 else 'at a disadvantage'}."
         step = "Give the weaker seats a head start, and let `rulekit tune --goal fair` find its size."
-        found = Finding("seats", headline, contest.detail(), 12 + judge.weight(size), step, **contest.check())  # type: ignore[arg-type]
-        yield _unproven(found) if judge.study.is_fixed else found
+        found = Finding("seats", headline, contest.detail(), 12 + judge.weight(size), step, **contest.check())
+        if found.is_habit:
+            detail = f"{found.detail} {found.check} So it may only be a weakness of this bot."
+            yield Finding("seats", _UNTOLD, detail, 10, "Raise `--effort`.", "unclear")
+        else:
+            yield _unproven(found) if judge.study.is_fixed else found
     elif open_ > SMALL * judge.spread:
         detail = f"The {percent(cut_off)} of games that did not finish could overturn any verdict."
-        yield Finding("seats", "Whether the seats are even cannot be told.", detail, 10, standing="unclear")
+        yield Finding("seats", _UNTOLD, detail, 10, standing="unclear")
     elif contest.reach > 2 * _EVEN * judge.spread:
         detail = (
             f"An edge of up to {_within(judge, contest.reach)} could have been missed in {judge.main.games:,} games."
@@ -215,7 +221,7 @@ def _uneven(judge: Judge, by: str, contest: _Contest) -> Finding:
     if by not in judge.main.assigned():
         headline = f"{subject} goes with {'winning' if contest.sign > 0 else 'losing'}."
         detail += f" Chance does not assign `{by}` in setup, so this may be a result of the game and not a cause."
-        return Finding("groups", headline, detail, 10 + min(judge.weight(size), 20), **contest.check())  # type: ignore[arg-type]
+        return Finding("groups", headline, detail, 10 + min(judge.weight(size), 20), **contest.check())
     if contest.sign > 0 and isinstance(kind, Kind) and contest.named[0] in kind.members:
         first, _, rest = detail.rpartition(". ")
         detail = " ".join(filter(None, [f"{first}.", best_cards_of(judge, kind, contest.named[0]), rest]))
@@ -223,7 +229,7 @@ def _uneven(judge: Judge, by: str, contest: _Contest) -> Finding:
     degree = f"too {word}" if size >= 0.1 * judge.spread else f"slightly {word}er than the rest"
     headline = f"{subject} {'is' if len(contest.named) == 1 else 'are'} {degree}."
     step = f"Change what sets it apart, and let `rulekit tune --goal fair={by}` find the numbers."
-    return Finding("groups", headline, detail, 12 + judge.weight(size), step, **contest.check())  # type: ignore[arg-type]
+    return Finding("groups", headline, detail, 12 + judge.weight(size), step, **contest.check())
 
 
 def _lopsided(judge: Judge, by: str, contest: _Contest) -> Iterator[Finding]:

@@ -66,13 +66,16 @@ def length_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         headline = f"A game takes {'at least ' * bool(main.cut_off.mean() > 0.005)}{number(mean.value)} {name}."
         least, most = map(number, mean.ends)
         detail = f"The mean lies between {least} and {most}." * (least != most)
+        seeds = [number(found.value) for play in study.peers if (found := length(play))]
+        if seeds and mean.ends[0] < 0.8 * mean.value:
+            detail = f"With other training seeds it takes {series(seeds)}."
         if judge.players > 1 and judge.unit == "turn":
             detail += f" That is {number(mean.value / judge.players)} for each player."
         detail += f" Nine games in ten take {low:,} to {high:,}." * (low < high)
     if abs(at_random.value - mean.value) > 0.15 * mean.value:
         detail += f" Random play takes {number(at_random.value)}."
     yield Finding("length", headline, detail.strip(), 7.5)
-    if not judge.is_team and judge.scale != PAY:
+    if not judge.is_team and judge.scale != PAY and (study.beats_random or not study.is_fixed):
         yield from _draws(judge)
 
 

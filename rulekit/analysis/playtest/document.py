@@ -31,7 +31,8 @@ _FINDERS = (
 
 def findings_of(judge: Judge, sound: list[str]) -> list[Finding]:
     """What was looked into and found to be in order is added to `sound`."""
-    return [finding for find in _FINDERS for finding in find(judge, sound)] if judge.main.games else []
+    found = [finding for find in _FINDERS for finding in find(judge, sound)] if judge.main.games else []
+    return [finding for finding in found if not finding.is_habit]
 
 
 def no_evidence() -> Document:
@@ -109,7 +110,8 @@ def _results(judge: Judge, who: balance.Who) -> Document:
 def _metric(judge: Judge, name: str) -> Document:
     found = judge.study.figure(on_games(lambda sample: sample.metric(name)))
     assert found
-    return found.document()
+    figure, is_count = found.document(), judge.main.column(name).min() >= 0
+    return figure | {"low": 0.0} if is_count and (figure["low"] or 0) < 0 else figure
 
 
 def _bounded(effect: Figure) -> Document:

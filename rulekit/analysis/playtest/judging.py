@@ -31,6 +31,8 @@ class Finding:
     standing: Standing = "firm"
     # Under which play it holds.
     check: str = ""
+    # Whether it seems to be no more than a habit of the one bot. It is then not reported.
+    is_habit: bool = False
 
     @property
     def importance(self) -> float:
@@ -144,7 +146,7 @@ class Judge:
         return [play for play, found in others if own and found.value < own.value / 3 and (own - found).exceeds(0)]
 
     def check(self, measure: Measure, bar: float = Z) -> dict[str, Any]:
-        """The `standing` and `check` of a finding that claims that a figure is above 0.
+        """The `standing`, `check` and `is_habit` of a finding that claims that a figure is above 0.
 
         To be firm, it must fail nowhere, point the same way wherever there are games enough, and be confirmed by some
         other play.
@@ -158,10 +160,10 @@ class Judge:
         parts = [f"holds {_under(holds, 'and')}"] * bool(holds)
         parts += [f"does not hold {_under(fails, 'or')}"] * bool(fails)
         check = f"It {', but '.join(parts)}." if parts else ""
-        if study.searcher in fails:
-            return {"standing": "unclear", "check": f"{check} The search plays better, so this may be the bot's fault."}
         if fails:
-            return {"standing": "depends_on_play" if study.beats_random else "unclear", "check": check}
+            is_habit = study.searcher in fails or (not holds and any(play in fails for play in study.peers))
+            standing = "depends_on_play" if study.beats_random else "unclear"
+            return {"standing": standing, "check": check, "is_habit": is_habit}
         telling = [found for found in others.values() if found.error < own.value / 2]
         if others and not (holds and all(found.value > 0 for found in telling)):
             return {

@@ -102,6 +102,33 @@ def test_a_dominant_action_is_found_by_a_bot_that_has_learnt_it():
     assert run["effect"]["low"] > 0 > walk["effect"]["high"] and run["without"]["high"] < -0.4
 
 
+def test_a_game_without_chance_gets_no_firm_verdict_on_seats():
+    rules = """
+        state: {Player: {at: 0..9}}
+        turn: |
+          choose:
+            step: me.at += 1
+            pass_by where me.at < 2: pass
+          if me.at == 3: win(me)
+    """
+    (seats,) = (one for one in rulekit.playtest(game_from(rules), seed=1)["findings"] if one["topic"] == "seats")
+    assert seats["standing"] != "firm" and "no proof" in seats["detail"]
+
+
+def test_a_strong_card_comes_with_the_command_that_finds_its_cost():
+    rules = """
+        decks: {army: {cards: {imp: {for: {n: 1..6}, power: 1, cost: 1}, titan: {power: 9, cost: 2}}}}
+        state: {Player: {might: 0..9}}
+        turn: |
+          let card = discard(army)
+          me.might = card.power - card.cost
+        end: {when: turn_count == 2, rank: me.might}
+    """
+    (card,) = (one for one in rulekit.playtest(game_from(rules), seed=1)["findings"] if one["topic"] == "cards")
+    assert card["headline"] == "`titan` is the strongest card, by far."
+    assert "--over decks.army.cards.titan.cost=2..6 --goal titan" in card["next"]
+
+
 def test_a_team_gets_its_rate_at_each_number_of_players():
     report = rulekit.playtest(game_from(COMMON_CAUSE), seed=1, all_players=True)
     assert holds(report["team"], 0.4) and holds(report["by_players"][1]["seats"][0]["wins"], 0.6)
