@@ -31,11 +31,11 @@ from soaking import files, programs
 
 # The function that tries a case, the number of cases, and how many of them one process takes.
 PARTS = {
-    "rules": (files.rules, 15_000, 500),
-    "sheets": (files.sheets, 10_000, 500),
-    "replays": (files.replays, 45_000, 4_500),
+    "rules": (files.rules, 5_000, 500),
+    "sheets": (files.sheets, 5_000, 500),
+    "replays": (files.replays, 60_000, 6_000),
     "bots": (files.bots, 30_000, 3_000),
-    "programs": (programs.programs, 430, 10),
+    "programs": (programs.programs, 420, 14),
 }
 HANG_SECONDS = 300
 

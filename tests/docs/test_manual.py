@@ -58,8 +58,11 @@ def run_commands(script, folder):
         if words[0] == "play":
             outputs.append(open_table(words, folder))
             continue
-        done, status = called(*words, cwd=folder, stdin="quit\n"), re.search(r"# exits with (\d+)", line)
-        assert done.returncode == (int(status[1]) if status else 0), f"{line}\n{done.stdout}{done.stderr}"
+        done, status = (
+            called(*words, cwd=folder, stdin="quit\n"),
+            re.search(r"# exits with (\d+)|# finds a mistake", line),
+        )
+        assert done.returncode == (int(status[1] or 1) if status else 0), f"{line}\n{done.stdout}{done.stderr}"
         outputs.append(done.stdout + done.stderr)
     return "".join(outputs)
 

@@ -80,7 +80,7 @@ def _sentences(document: dict[str, Any], run: int) -> list[str]:
         sentences.append(f"No change to speak of in {_series(unchanged)}.")
     if unclear:
         needed = max(found["games_needed"] or 0 for found in unclear)
-        advice = f" About {needed:,} games should settle it, which is {needed - games:,} more." if needed else ""
+        advice = f" About {needed:,} games in all should settle it." if needed else ""
         sentences.append(f"Too few games to tell for {_series(unclear)}.{advice}")
     for side in (0, run):
         if alone := [found for found in document["unmatched"] if (found["run"], found["only_in"]) == (run, side)]:

@@ -188,7 +188,8 @@ def skill_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         where = "against the best bot" if judge.players == 2 else "at a table of the best bots"
         fair = "the average" if judge.scale == PAY else "a fair share"
         detail = f"A random player {where} {judge.gets(own)}, where {fair} is {judge.level(usual)}."
-        yield Finding("skill", headline[(gap > 0.25) + (gap > 0.85)], detail, 7)
+        verdict = "There is no luck in the game." if study.is_fixed else headline[(gap > 0.25) + (gap > 0.85)]
+        yield Finding("skill", verdict, detail, 7)
     elif not study.is_given:
         detail = f"A random player {judge.gets(own)}. Either the choices matter little, or the bots have not found how "
         detail += "to play, and then no figure here says anything about good play."
@@ -196,5 +197,5 @@ def skill_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
         which = "The bot behind these figures does not beat" if study.searcher else "Nothing was found that beats"
         yield Finding("skill", f"{which} random play.", detail, 60, step, "unclear")
     if study.searcher:
-        detail = "`learned` searches here, and is too slow for many games. Its own games only check the findings."
-        yield Finding("skill", "A search plays better than the bot behind these figures.", detail, 7.2)
+        detail = "Its search is too slow for so many games, and only checks the findings. It may well play better."
+        yield Finding("skill", "These figures are from `learned` without its search.", detail, 6)

@@ -123,7 +123,7 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, wher
     clear = [
         (item, effect)
         for item, effect in ranked
-        if effect.value > SMALL * judge.spread and (measured := own[item]) and measured.exceeds(0, bar)
+        if effect.value > SMALL * judge.spread and effect.exceeds(0) and (alone := own[item]) and alone.exceeds(0, bar)
     ]
     if not clear:
         return None
@@ -167,15 +167,15 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, wher
 
 
 def _remedy(judge: Judge, item: Item, sign: int) -> str:
-    advice = f"If that is not meant, make it {'weaker or dearer' if sign > 0 else 'stronger or cheaper'}."
+    advice = f"If that is not meant, make it {'weaker' if sign > 0 else 'stronger'}"
     node: Node | None = judge.study.rules.document.root
     for key in (path := ["decks", item.deck or "", "cards", item.card or "", "cost"]):
         node = node.get(key) if isinstance(node, Mapping) else None
     if not isinstance(node, Scalar) or not node.text.isdecimal() or (sign < 0 and not int(node.text)):
-        return advice
+        return f"{advice}."
     low, high = (int(node.text), 2 * int(node.text) + 2) if sign > 0 else (0, int(node.text))
     words = ["tune", judge.study.rules.setting.game, "--over", f"{'.'.join(path)}={low}..{high}", "--goal", path[3]]
-    return f"{advice} `{shell_line(['rulekit', *words])}` looks for a cost."
+    return f"{advice}, or let `{shell_line(['rulekit', *words])}` look for another cost."
 
 
 def loss_of(judge: Judge, item: Item, insists: bool) -> Figure | None:
