@@ -384,7 +384,7 @@ def test_stepping_with_optimised_code_meets_the_same_options_and_faults(rules):
         assert plain.status != Status.FAULT or optimised.fault() == plain.fault()
 
 
-@pytest.mark.parametrize("name", ["a pick from a hand", "lines"])
+@pytest.mark.parametrize("name", ["a pick from a hand", "lines", "a long list of numbers"])
 def test_processors_without_the_special_instructions_play_the_same(name, monkeypatch):
     monkeypatch.setenv("RULEKIT_CFLAGS", "-U__BMI2__ -U__SSE2__")
     both_ways(CASES[name][0])
@@ -395,6 +395,7 @@ def test_ziglang_builds_the_same_games(monkeypatch):
     monkeypatch.delenv("CC", raising=False)
     monkeypatch.setenv("PATH", "")
     both_ways(CASES["any, all and count"][0])
+    both_ways(CASES["a long list of numbers"][0])
 
 
 def test_a_wide_deck_deals_the_same_cards():
