@@ -26,6 +26,12 @@ def _is_clear(match: Match) -> bool:
     return abs(match.evidence) > 3
 
 
+def _loses_to(mcts: Policy, match: Match) -> bool:
+    """Less proof is needed of a wide lead, and of a search that had less than its usual budget."""
+    needed = 0.5 if mcts.budget < DEFAULT_BUDGET else 1.0 if match.leads.mean > 0.5 and match.games >= 8 else _Z
+    return match.evidence > needed and match.games >= 4
+
+
 class _Ladder:
     def __init__(self, arena: Arena, effort: float, together: Together) -> None:
         self.arena, self.effort, self.together = arena, max(effort, 0.1), together
@@ -76,9 +82,11 @@ class _Ladder:
                 (found,) = self.searching((bot, mcts))
         if not (mcts and found) or bot.equilibrium:
             return bot, found
-        # Less proof is needed of a wide lead, and of a search that had less than its usual budget.
-        needed = 0.5 if mcts.budget < DEFAULT_BUDGET else 1.0 if found.leads.mean > 0.5 and found.games >= 8 else _Z
-        return (replace(bot, falls_back=True), None) if found.evidence > needed and found.games >= 4 else (bot, found)
+        if _loses_to(mcts, found) and found.evidence < _Z and found.games < 2 * _FEWEST_GAMES:
+            # A few lucky games must not cost all the speed of the net.
+            (longer,) = self.together([partial(self.against, bot, mcts, 3 * _FEWEST_GAMES, 3 * _SECONDS)])
+            found = longer or found
+        return (replace(bot, falls_back=True), None) if _loses_to(mcts, found) else (bot, found)
 
 
 def rank(trained: Trained, arena: Arena, games: int, effort: float, together: Together) -> Trained:
