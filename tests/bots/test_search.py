@@ -322,7 +322,7 @@ SEALED_SAVINGS = """
           p.due = 11 if p.saves else 0
     end: {rank: me.score, estimate: me.score}
 """
-SEALED_GUESS = """
+CHICKEN = """
     players: 2
     state: {Player: {bold: {type: bool, visible: owner}}}
     turn: |
@@ -333,7 +333,7 @@ SEALED_GUESS = """
     end:
       rank: me.bold
       payoff:
-        value: (9 if me.bold else 7) if first(others).bold else (0 if me.bold else 5)
+        value: 6 if not me.bold else 0 if first(others).bold else 9
         min: 0
         max: 9
 """
@@ -355,6 +355,6 @@ def test_where_all_pick_at_once_every_seat_looks_equally_far_ahead():
 
 
 def test_where_all_pick_at_once_every_seat_expects_the_same_of_the_others():
-    """A stag hunt. Against a random rival it is best to be timid, and the first seat must not count on a wiser one."""
-    first, second = shares_by_seat(game_from(SEALED_GUESS, "native"), "dare true", "mcts:400")
+    """Chicken. Against a random rival it is best to be timid. The first seat once counted on that, and was bold."""
+    first, second = shares_by_seat(game_from(CHICKEN, "native"), "dare true", "mcts:400")
     assert first < 0.05 and second < 0.05

@@ -82,9 +82,9 @@ class _Ladder:
                 (found,) = self.searching((bot, mcts))
         if not (mcts and found) or bot.equilibrium:
             return bot, found
-        if _loses_to(mcts, found) and found.evidence < _Z and found.games < 2 * _FEWEST_GAMES:
-            # A few lucky games must not cost all the speed of the net.
-            (longer,) = self.together([partial(self.against, bot, mcts, 3 * _FEWEST_GAMES, 3 * _SECONDS)])
+        if 0 < found.evidence < _Z:
+            # Neither should a few lucky games cost all the speed of the net, nor a small gap go unseen.
+            (longer,) = self.together([partial(self.against, bot, mcts, 3 * self.searches, 3 * _SECONDS)])
             found = longer or found
         return (replace(bot, falls_back=True), None) if _loses_to(mcts, found) else (bot, found)
 
