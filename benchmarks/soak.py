@@ -35,7 +35,7 @@ PARTS = {
     "sheets": (files.sheets, 5_000, 500),
     "replays": (files.replays, 60_000, 6_000),
     "bots": (files.bots, 30_000, 3_000),
-    "programs": (programs.programs, 420, 14),
+    "programs": (programs.programs, 270, 9),
 }
 HANG_SECONDS = 300
 
@@ -47,6 +47,7 @@ def share(part, first, count):
     os.environ.setdefault("RULEKIT_CFLAGS", "-O0")
     gc.set_threshold(100_000)
     faulthandler.enable()
+    sys.stdout.reconfigure(errors="backslashreplace")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         os.environ["RULEKIT_CACHE"] = folder
         for number in range(first, first + count):

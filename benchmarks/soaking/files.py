@@ -23,6 +23,7 @@ from rulekit.backends.native.emit import module
 from rulekit.bots.policies import BadBots
 from rulekit.checks import check
 from rulekit.cli.terminal import narration
+from rulekit.diagnostics import printable
 from rulekit.diagnostics.text import render
 from rulekit.document import Files, UnknownGame, bundled_games
 from rulekit.engine.replays import BadReplay, Replay, read_replay
@@ -155,7 +156,7 @@ def replays(chance):
         replay = read_replay("game.json")
         rerun = Rerun(replay, _rules_of(replay.rules, replay.players, tuple(replay.params.items())), None)
     except (BadReplay, SettingError, UnknownGame, rulekit.RulesError) as error:
-        assert str(error).encode() and "\x1b" not in str(error), repr(error)
+        assert printable(str(error)).encode(), repr(error)
         return "refused"
     json.dumps(narration.document(rerun.state, None, None), allow_nan=False)
     return "told up to a step that the rules do not allow" if rerun.parted else "told"

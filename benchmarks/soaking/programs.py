@@ -12,7 +12,7 @@ from rulekit import RulesError
 from rulekit.backends.machine import ERROR, column_count
 from rulekit.compiler.builtins import BUILT_INS
 
-IN_A_FILE = 25
+IN_A_FILE = 40
 # One file in so many is also built for stepping, and played with every check.
 _STEPPED = 8
 

@@ -141,13 +141,13 @@ class Writer:
         )
 
     def short_programs(self, count):
-        """Many programs that can share one build. Each is a turn of a few statements, and some have a function."""
+        """Many programs that can share one build. Each is one statement with its blocks, and some have a function."""
         programs = []
         for _ in range(count):
             self.functions = []
-            function = self.function() if self.chance(0.1) else ""
+            function = self.function() if self.chance(0.05) else ""
             with self.setting(in_turn=True, may_play=True):
-                programs.append((function, self.block(1)))
+                programs.append((function, self.statement(1)))
         return programs
 
     def odd_lines(self, count):

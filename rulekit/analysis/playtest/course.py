@@ -126,7 +126,7 @@ def team_findings(judge: Judge, sound: list[str]) -> Iterator[Finding]:
 def lead_measure(judge: Judge) -> int | None:
     """The score, if it usually has a leader early on, and else the forecast of the bots. Most games need one winner."""
     course = judge.main.course
-    if judge.is_team or judge.main.outcome(WON).value < 0.5:
+    if judge.is_team or judge.study.is_fixed or judge.main.outcome(WON).value < 0.5:
         return None
     if course["rounds"] < _FEWEST_ROUNDS * course["games"] or course["games"] < 50:
         return None

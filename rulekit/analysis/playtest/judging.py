@@ -164,6 +164,9 @@ class Judge:
             is_habit = study.searcher in fails or (not holds and any(play in fails for play in study.peers))
             standing = "depends_on_play" if study.beats_random else "unclear"
             return {"standing": standing, "check": check, "is_habit": is_habit}
+        at_random = others.get(study.random)
+        if at_random and not study.beats_random and (own - at_random).exceeds(own.value / 4):
+            return {"standing": "unclear", "check": "It is smaller under random play, which this bot does not beat."}
         telling = [found for found in others.values() if found.error < own.value / 2]
         if others and not (holds and all(found.value > 0 for found in telling)):
             return {

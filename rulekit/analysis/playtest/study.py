@@ -28,8 +28,8 @@ _LEAST_GAMES, _LEAST_SECONDS = 4_000, 1.0
 _FURTHER = 0.35
 # In standard deviations of a result: between two players, a share of 35%.
 _FAR_WORSE = 0.3
-# With these games a share is known to within 5 points.
-_ENOUGH_SEARCHED = 400
+# With these games a share is known to within 2 points. A game with no chance has no fine shares to tell.
+_ENOUGH_SEARCHED, _ENOUGH_IF_FIXED = 2_500, 200
 # An option is looked into if it is taken this often, and is on offer at this share of all choices. Where a game is as
 # good as decided a bot takes anything, so even an option that is never worse is not always taken.
 MOSTLY, _USUALLY = 0.7, 0.4
@@ -173,7 +173,7 @@ class Study:
         """The search plays better, so it gives the figures if it is quick enough."""
         self.plays.append(searcher)
         self._measure(searcher, "games", 0.7, 0.0)
-        if not searcher.games or searcher.games.games < _ENOUGH_SEARCHED:
+        if not searcher.games or searcher.games.games < (_ENOUGH_IF_FIXED if self.is_fixed else _ENOUGH_SEARCHED):
             self._visit(searcher, net, 0.4)
             return net
         self.best, self.searcher, net.kind = searcher, None, "other"
