@@ -2,7 +2,10 @@
 
 import inspect
 import json
+import subprocess
+import sys
 import tempfile
+from itertools import takewhile
 from pathlib import Path
 
 import typer
@@ -12,6 +15,7 @@ from rulekit.cli.app import COMMANDS, app
 from rulekit.compiler.builtins import BUILT_INS
 from rulekit.compiler.resolve import BUILT_IN_VALUES
 from rulekit.document import bundled_games, schema_path
+from rulekit.document.files import bundled_parts
 from rulekit.language import KEYWORDS
 
 PROMISED = Path(__file__).with_name("surface.txt")
@@ -31,9 +35,36 @@ RUNS = [
     "solve kuhn_poker",
     "solve broken.yaml",
     "count kuhn_poker --depth 2",
+    "solve kuhn_poker --optimal",
+    "print kuhn_poker -o kit.html",
+    "simulate rich.yaml -n 20 --seed 1 --by me.folk --profile",
+    "train rich.yaml --effort 0.005 --seed 1 --jobs 1",
+    "playtest rich.yaml --effort 0.005 --seed 1 --all-players",
+    "tune rich.yaml --over rounds=5,6 --goal turns=10 --bots random --effort 0.005 --seed 1",
+    "play kuhn_poker --no-open",
 ]
+# It has something for each part of a playtest.
+RICH = """rulekit: 1
+players: {min: 1, max: 2, default: 2}
+params: {rounds: 5}
+kinds: {Folk: [elf, orc, imp]}
+decks: {pack: {refill: discards, cards: {low: {count: 3, worth: 0}, high: {count: 3, worth: 4, assumed: A guess.}}}}
+state: {Player: {folk: Folk, gold: 0..99}}
+setup: |
+  as each of players: me.folk = random(Folk)
+turn: |
+  choose:
+    dig: me.gold += discard(pack).worth
+    beg(coins in 1..2): me.gold += coins
+  if me.gold == 99:
+    tally riches
+end:
+  when: turn_count == rounds * player_count
+  score: {gold: me.gold}
+  payoff: {value: me.gold, min: 0, max: 99}
+"""
 # The keys under these are a game's own names.
-NAMED = ("metrics", "params", "paths", "view")
+NAMED = ("metrics", "params", "paths", "view", "confirmed", "figures", "values")
 
 
 def parameters(function):
@@ -81,20 +112,31 @@ def paths_in(value, path):
             yield from paths_in(item, f"{path}[]")
     elif isinstance(value, dict):
         for key, item in value.items():
-            inner = f"{path}.{'*' if path.rpartition('.')[2] in NAMED else key}"
+            inner = f"{path}.{'*' if path.rpartition('.')[2] in NAMED or path == 'tune.best' else key}"
             yield inner
             yield from paths_in(item, inner)
 
 
-def json_keys(folder):
-    from support import cli
+def document_of(words, folder):
+    from in_process import called
 
-    for name, text in {"faulty.yaml": FAULTY, "faulty.test.yaml": SCENARIO, "broken.yaml": "rulekit: 1\nx: 1"}.items():
+    if words[0] != "play":
+        return json.loads(called(*words, cwd=folder).stdout)
+    with subprocess.Popen([sys.executable, "-m", "rulekit", *words], cwd=folder, stdout=subprocess.PIPE) as server:
+        text = b"".join(takewhile(lambda line: not line.startswith(b"}"), server.stdout))
+        server.kill()
+    return json.loads(text + b"}")
+
+
+def json_keys(folder):
+    files = {"faulty.yaml": FAULTY, "faulty.test.yaml": SCENARIO, "broken.yaml": "rulekit: 1\nx: 1", "rich.yaml": RICH}
+    for name, text in files.items():
         (folder / name).write_text(text)
     for line in RUNS:
         name, *arguments = line.split()
-        backend = [] if name in ("games", "validate") else ["--backend", "interpreter"]
-        yield from paths_in(json.loads(cli(name, *arguments, *backend, "--json", cwd=folder).stdout), name)
+        is_free = name in ("games", "validate", "print") or "rich.yaml" in arguments
+        backend = [] if is_free else ["--backend", "interpreter"]
+        yield from paths_in(document_of([name, *arguments, *backend, "--json"], folder), name)
     yield from paths_in(json.loads((folder / "game.json").read_text()), "replay file")
 
 
@@ -124,11 +166,13 @@ def surface(folder):
         ],
         "reserved": KEYWORDS,
         "game": bundled_games(),
+        "part": bundled_parts(),
     }
     return {f"{part}: {line}" for part, lines in parts.items() for line in lines}
 
 
-def test_the_surface_is_what_was_promised(tmp_path):
+def test_the_surface_is_what_was_promised(tmp_path, monkeypatch):
+    monkeypatch.setenv("RULEKIT_CFLAGS", "-O0")
     found, promised = surface(tmp_path), set(PROMISED.read_text(encoding="utf-8").splitlines())
     assert not promised - found, "these were released, and must stay"
     assert not {line for line in found - promised if line.startswith("reserved")}, "a new keyword breaks old games"
@@ -136,8 +180,6 @@ def test_the_surface_is_what_was_promised(tmp_path):
 
 
 if __name__ == "__main__":
-    import sys
-
     sys.path.insert(0, str(Path(__file__).parent.parent))
     with tempfile.TemporaryDirectory() as scratch:
         lines = surface(Path(scratch)) | set(PROMISED.read_text(encoding="utf-8").splitlines())
