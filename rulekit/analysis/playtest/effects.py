@@ -22,7 +22,8 @@ from rulekit.model.data import Member
 # An option is dead if it is taken less often than this, over at least so many offers.
 _HARDLY_EVER, _FEWEST_OFFERS = 0.01, 200
 _DOING_NOTHING = ("pass", "done", "skip", "end_turn")
-_MOST_DECKS, _MOST_NAMED = 3, 6
+_MOST_DECKS, _MOST_NAMED, _MOST_TIED = 3, 6, 9
+_UNLEARNT = "If it takes skill to use {}, the bots may not have learnt it: raise `--effort`."
 # An option that is taken less often is dominant only if always taking it costs nothing at all.
 _NEARLY_ALWAYS = 0.93
 
@@ -129,7 +130,7 @@ def _extreme(judge: Judge, deck: dict[Item, Figure], sign: int, bar: float, wher
         return None
     (first, effect), rest = clear[0], [figure.value for item, figure in ranked if item is not clear[0][0]]
     tied = [item for item, _ in takewhile(lambda pair: not (effect - pair[1]).exceeds(0), clear)]
-    if len(tied) > len(deck) / 2:  # they are the ordinary cards, beside one at the other end
+    if len(tied) > min(len(deck) / 2, _MOST_TIED):  # they are ordinary cards, beside some at the other end
         return None
     usual = median(rest)
     stands_out = len(tied) <= 2 and effect.value - usual > 4.5 * median(abs(value - usual) for value in rest)
@@ -241,7 +242,7 @@ def _dominant(judge: Judge, item: Item, bar: float) -> Finding | None:
         f"{offers / judge.main.course['decisions']:.0%} of all choices. "
         f"Always taking it costs next to nothing, and doing without it changes {judge.goal} by {judge.change(-loss)}."
     )
-    step = "Make it cost something, or make the other options better."
+    step = f"Make it cost something, or make the other options better. {_UNLEARNT.format('those')}"
     weight = 20 + 25 * offers / judge.main.course["decisions"] * taken**10
     return Finding("options", f"`{item.label}` is a dominant action.", detail, weight, step, **judge.check(favour))
 
@@ -256,7 +257,7 @@ def _dead(judge: Judge, dead: list[Item], bar: float) -> Finding:
     )
     headline = f"{names([item.label for item in dead])} {'is' if len(dead) == 1 else 'are'} hardly ever worth taking."
     checked = judge.check(effect_of(first, judge.scale, -1), bar)
-    step = "Unless it is there as a trap or a threat, make it better or leave it out."
+    step = f"Unless it is there as a trap or a threat, make it better or leave it out. {_UNLEARNT.format('it')}"
     return Finding("options", headline, detail, 16 if first.kind == "verb" or first.card else 9, step, **checked)
 
 
