@@ -1,16 +1,20 @@
 PYTHON ?= python3
 
-.PHONY: run test test-all
+.PHONY: run test lint pytest test-all
 
 run: .venv/run/installed
 	.venv/run/bin/rulekit playtest hugo --effort quick --html hugo.html
 	.venv/run/bin/rulekit playtest fabulantis --effort quick --html fabulantis.html
 
-test: .venv/test/installed
+test: lint pytest
+
+lint: .venv/test/installed
 	.venv/test/bin/ruff check .
 	.venv/test/bin/ruff format --check .
 	.venv/test/bin/mypy
 	.venv/test/bin/lint-imports
+
+pytest: .venv/test/installed
 	.venv/test/bin/pytest -q -n auto --dist worksteal
 
 test-all: test

@@ -24,6 +24,7 @@ def test_the_agent_learns(capsys):
     assert before < 70 < 85 < after
 
 
+@pytest.mark.slow
 def test_poker_is_solved(capsys):
     assert "12 information sets; the first player expects -0.056." in run("solve_poker", capsys)
 

@@ -194,6 +194,7 @@ def test_each_setting_has_a_name_of_its_own():
     assert pyspiel.load_game(names[2]).num_players() == 3
 
 
+@pytest.mark.slow
 def test_games_and_states_travel_to_a_new_process():
     game = openspiel.load(rulekit.load("goofspiel", params={"rounds": 5}, backend="interpreter"))
     state = game.new_initial_state()

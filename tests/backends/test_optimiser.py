@@ -402,6 +402,7 @@ def test_a_wide_deck_deals_the_same_cards():
     both_ways(cards("n += discard(pack).rank", ranks=100, copies=2), games=30)
 
 
+@pytest.mark.slow
 def test_the_source_is_the_same_in_every_process():
     """Otherwise the build cache would never be hit."""
     code = (

@@ -237,3 +237,12 @@ def test_learned_plays_in_every_command(command):
 def test_a_bad_effort_is_refused(effort):
     with pytest.raises(BadBots, match="the effort must be a number"):
         rulekit.train(native(TAKE_AWAY), effort=effort)
+
+
+@pytest.mark.parametrize("member", [b"no array", b"\x93NUMPY\x01\x00\x0b\x00{'descr': \n"])
+def test_a_saved_bot_whose_arrays_are_damaged_inside_a_sound_zip_is_refused(member, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "odd.bot", "w") as archive:
+        for name in "head", "ranges", "wide", "narrow":
+            archive.writestr(f"{name}.npy", member)
+    with pytest.raises(ValueError, match="is damaged"):
+        rulekit.simulate("pig", 1, bots=[str(path)])

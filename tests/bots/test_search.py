@@ -275,7 +275,7 @@ DAWDLING = """
 """
 
 
-@pytest.mark.parametrize("options", [2, 900])
+@pytest.mark.parametrize("options", [2, pytest.param(900, marks=pytest.mark.slow)])
 def test_a_win_is_taken_at_once(options):
     game = game_from(DAWDLING.replace("OPTIONS", str(options)), "native")
     assert rulekit.simulate(game, 30, 1, bots="mcts:200")["metrics"]["turns"]["max"] == 1

@@ -36,6 +36,7 @@ def test_a_variant_is_short_differs_from_its_base_and_plays_as_it_is_shown(varia
     assert any(play(own, seed) != play(base, seed) for seed in range(5))
 
 
+@pytest.mark.slow
 def test_misspelt_words_are_pointed_at():
     """A sample of what benchmarks/misspellings.py measures in full."""
     measure = run_path(str(ROOT / "benchmarks/misspellings.py"))
@@ -45,6 +46,7 @@ def test_misspelt_words_are_pointed_at():
         assert [(slip.line, slip.written) for slip in sample if measure["verdict"](slip) != "on its line"] == []
 
 
+@pytest.mark.slow
 def test_a_damaged_game_is_refused_or_can_be_played(monkeypatch):
     """A sample of what benchmarks/soak.py runs at length."""
     monkeypatch.syspath_prepend(ROOT / "benchmarks")

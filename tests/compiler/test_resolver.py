@@ -14,6 +14,7 @@ from rulekit.document import Files, bundled_games, read_document
 from rulekit.model import build_model
 
 
+@pytest.mark.slow
 def test_every_typed_value_that_is_lowered_has_its_type_inferred(monkeypatch):
     lower, met = expressions.lower, []
 

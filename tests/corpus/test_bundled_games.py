@@ -5,7 +5,7 @@ from support import library
 from rulekit.engine.rules import Rules, Setting
 
 
-@pytest.mark.parametrize("name", library(variants=False, also=("hugo",)))
+@pytest.mark.parametrize("name", library(variants=False))
 def test_all_ways_to_play_a_bundled_game_agree(name, monkeypatch):
     monkeypatch.delenv("RULEKIT_CFLAGS")  # as users build it
     comparison = Comparison(Rules(Setting(name), "native"))

@@ -2,10 +2,13 @@ import pytest
 from corpus.chunks import Chunk, all_chunks
 from corpus.conformance import check
 
+from rulekit.document.loading import no_collections
+
 
 @pytest.mark.parametrize("chunk", all_chunks(), ids=str)
 def test_chunk(chunk, quick_builds):
-    check(chunk)
+    with no_collections():  # a million events would be searched for cycles again and again
+        check(chunk)
 
 
 @pytest.mark.slow

@@ -48,6 +48,7 @@ def test_copies_of_one_line_functions_do_not_multiply():
     assert codes(chain(3, " + ".join(["next(n)"] * 70), "one") + "flow: x = f0(0)") == []
 
 
+@pytest.mark.slow
 def test_deep_and_long_code():
     nested = [f"{'  ' * depth}{'if one == 1' if depth % 2 else 'repeat one'}:" for depth in range(44)]
     lines = [*nested, "  " * 44 + "x += 1", "expect x == 1", f"expect {' + '.join(['one'] * 300)} == 300"]

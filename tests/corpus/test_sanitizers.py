@@ -10,8 +10,8 @@ from corpus.sanitized import sanitizing
 from rulekit.document import bundled_games
 
 NAMES = [*(f"rules/{path.name}" for path in sorted(FOLDER.glob("*.yaml"))), *bundled_games()]
-# The others are `slow`. These have lists, a board, hands, piles and effects between them.
-QUICK = ["rules/lists.yaml", "connect_four", "crazy_eights", "smugglers"]
+# The others are `slow`. These have a board, hands and piles between them.
+QUICK = ["connect_four", "crazy_eights"]
 
 
 def python(*arguments):

@@ -4,8 +4,9 @@ A `yaml` block whose first line is `# NAME.yaml` is saved under that name, as is
 edits the first rules that the page saved.
 
 Each `rulekit` line of an `sh` block is run, and must exit with 0 or as its comment says. One that asks for moves is
-told to quit, and a table is asked for its page. A `text` block right after it must be in its output. Bots train only
-for a moment here, so their figures may differ. A `python` block is run as a script, after those before it.
+told `b2` twice and then to quit, and a table is asked for its page. A `text` block right after it must be in its
+output. Bots train only for a moment here, so their figures may differ. A `python` block is run as a script, after those
+before it.
 """
 
 import re
@@ -22,6 +23,7 @@ import rulekit
 from rulekit.diagnostics import notices
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SLOW_PAGES = ("adapters.md", "fabulantis.md", "playtesting.md", "reports.md")
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
@@ -59,7 +61,7 @@ def run_commands(script, folder):
             outputs.append(open_table(words, folder))
             continue
         done, status = (
-            called(*words, cwd=folder, stdin="quit\n"),
+            called(*words, cwd=folder, stdin="b2\nb2\nquit\n"),
             re.search(r"# exits with (\d+)|# finds a mistake", line),
         )
         assert done.returncode == (int(status[1] or 1) if status else 0), f"{line}\n{done.stdout}{done.stderr}"
@@ -76,9 +78,13 @@ def assert_shown(expected, output, script):
         rest = rest.partition(line)[2]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in SLOW_PAGES)) for page in PAGES]
+)
 def test_commands_and_scripts_do_what_the_page_says(page, tmp_path, monkeypatch):
     monkeypatch.setattr(notices, "_given", set())
+    if page.name == "tutorial.md":  # its findings need a bot that has learnt the game
+        monkeypatch.setenv("RULEKIT_EFFORT", "0.15")
     saved, scripts, output, script = [], [], "", ""
     for language, text in blocks(page):
         if language == "text" and output:

@@ -138,6 +138,7 @@ end: {payoff: {value: 0, min: -1, max: 1, sum: 0}}
 """
 
 
+@pytest.mark.slow
 def test_swapping_words_never_ends_in_a_traceback(build):
     build(EVERYTHING)
     words = list(re.finditer(r"\w+", EVERYTHING))

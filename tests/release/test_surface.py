@@ -39,7 +39,7 @@ RUNS = [
     "print kuhn_poker -o kit.html",
     "simulate rich.yaml -n 20 --seed 1 --by me.folk --profile",
     "train rich.yaml --effort 0.005 --seed 1 --jobs 1",
-    "playtest rich.yaml --effort 0.005 --seed 1 --all-players",
+    "playtest rich.yaml --effort 0.005 --seed 1 --all-players --bots digger",
     "tune rich.yaml --over rounds=5,6 --goal turns=10 --bots random --effort 0.005 --seed 1",
     "play kuhn_poker --no-open",
 ]
@@ -62,6 +62,7 @@ end:
   when: turn_count == rounds * player_count
   score: {gold: me.gold}
   payoff: {value: me.gold, min: 0, max: 99}
+strategies: {digger: {dig: 1, beg: 0}}
 """
 # The keys under these are a game's own names.
 NAMED = ("metrics", "params", "paths", "view", "confirmed", "figures", "values")

@@ -81,6 +81,7 @@ def test_no_table_cuts_a_number(visit, width):
         )
 
 
+@pytest.mark.slow
 def test_all_of_a_drawing_lies_inside_it(visit):
     page = visit(board_svg(bundled("fabulantis")._rules.model), name="board.svg")
     assert page.evaluate("""() => {

@@ -181,6 +181,7 @@ def test_odd_runs_get_a_page(rules, games, said):
         (["sweep", "pig", "--over", "target=2,10"], "turns rises"),
     ],
 )
+@pytest.mark.slow
 def test_the_command_on_a_page_makes_that_page(tmp_path, arguments, said):
     done = called(*arguments, "-n", 100, "--backend", "interpreter", "--html", "r.html", cwd=tmp_path)
     assert done.returncode == 0

@@ -207,6 +207,7 @@ def test_each_players_pieces_have_that_players_colour_and_terrains_differ(visit)
     assert fills == [page.evaluate(f"player({seat}).colour") for seat in (0, 0, 1, 1)]
 
 
+@pytest.mark.slow
 def test_dominoes_lie_end_to_end_as_they_were_laid(visit):
     """The 1-2 fits both ends, so only the game's own list of the ends tells where it went."""
     hands = ["1_3", "1_2", "0_0", "0_1", "0_2", "0_3", "0_4", "2_3", "4_4", "4_5", "4_6", "5_5", "5_6", "6_6"]

@@ -136,6 +136,7 @@ def test_a_part_that_turns_is_printed_apart_at_the_boards_scale(visit):
     assert disc.evaluate(scale) == pytest.approx(board.evaluate(scale), rel=0.005)
 
 
+@pytest.mark.slow
 def test_a_card_is_not_printed_again_for_its_place_or_for_a_picture_that_a_saved_game_lacks(command, tmp_path):
     (tmp_path / "imp.svg").write_text(PIXEL % "red")
     (tmp_path / "other.svg").write_text(PIXEL % "blue")

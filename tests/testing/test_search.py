@@ -50,6 +50,7 @@ def test_a_card_with_no_legal_target():
     assert "stuck" in finding.diagnostic.message and "plays swap" in finding.state.log(None)[-1]
 
 
+@pytest.mark.slow
 def test_a_rare_endless_loop():
     loop = "    while me.safe_gold == 23:\n      me.lives = 3\n"
     text = planted("hugo", "    me.safe_gold += sacks\n", f"    me.safe_gold += sacks\n{loop}")

@@ -147,9 +147,10 @@ def read(path: str | os.PathLike[str], rules: Rules) -> Trained:
         raise refusal("is damaged, or is not a saved bot") from None
 
 
-# RuntimeError: a zip's flags can claim a password or an unknown method. numpy parses an array's header as Python.
+# RuntimeError: a zip's flags can claim a password or an unknown method. numpy parses an array's header as Python,
+# and gives plain bytes for a member that has none.
 _DAMAGE = OSError, EOFError, ValueError, LookupError, TypeError, OverflowError, RuntimeError, MemoryError
-_DAMAGE += zipfile.BadZipFile, zlib.error, SyntaxError, tokenize.TokenError  # type: ignore[assignment]
+_DAMAGE += zipfile.BadZipFile, zlib.error, AttributeError, SyntaxError, tokenize.TokenError  # type: ignore[assignment]
 
 
 def _parts(path: str | os.PathLike[str]) -> list[Any]:

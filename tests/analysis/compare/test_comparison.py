@@ -68,6 +68,7 @@ def exact(game):
     return {"win_rate.p1": solved["seats"][0]["win"], "payoff.p2": solved["seats"][1]["payoff"], **solved["metrics"]}
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_exact_values_95_times_in_100(race):
     base, longer = exact(race["base"]), exact(race["longer"])
     covered = {(name, what): 0 for name in base for what in ("value", "difference")}
@@ -84,6 +85,7 @@ def test_intervals_cover_the_exact_values_95_times_in_100(race):
 
 
 @pytest.mark.parametrize("games", [12, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.slow
 def test_a_change_that_does_not_affect_play_is_seldom_called_significant(race, games):
     """An idle roll changes every game, but not the odds of anything."""
     documents = [compare([race["base"], race["idle"]], games, seed) for seed in range(SEEDS)]
