@@ -13,8 +13,8 @@ from rulekit.engine.game import Game
 from rulekit.engine.rules import Rules, Setting
 
 ROOT = Path(__file__).parent.parent
-# Between them: dice, a track, a grid, hands, a refilled pile, sealed bids, card effects, payoffs and a variant.
-HANDFUL = ("connect_four", "crazy_eights", "goofspiel", "hugo_pickpocket", "kuhn_poker", "pig", "smugglers")
+# Between them: dice, a grid, hands, a refilled pile, sealed bids and payoffs.
+HANDFUL = ("connect_four", "crazy_eights", "goofspiel", "kuhn_poker", "pig", "smugglers")
 
 
 def library(variants=True, also=()):

@@ -115,6 +115,7 @@ def test_texts_tell_states_apart(load):
 
 
 @pytest.mark.parametrize("name", ["kuhn_poker", "goofspiel", "crazy_eights", "hugo", "smugglers"])
+@pytest.mark.slow
 def test_a_resampled_state_looks_the_same_to_its_player(load, name):
     rng, differed = random.Random(1), False
     steps = random_steps(openspiel.load(load(name)).new_initial_state(), rng)

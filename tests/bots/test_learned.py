@@ -122,6 +122,7 @@ def test_a_batch_and_single_steps_on_either_back_end_play_the_same_games(bundled
         assert [value for state in ends for value in row_of(rules.program, machine_of(state))] == rows
 
 
+@pytest.mark.slow
 def test_a_seed_gives_one_net_on_any_number_of_cores_and_without_vector_instructions(monkeypatch):
     rules = rules_of(native(LOCK, 2))
     first = training.train(rules, 0.002, 3, jobs=1, ranked=False).net

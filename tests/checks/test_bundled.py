@@ -28,6 +28,7 @@ def play(game, seed):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.slow
 def test_a_variant_is_short_differs_from_its_base_and_plays_as_it_is_shown(variant):
     assert len(bundled_games()[variant].read_text(encoding="utf-8").splitlines()) < 25
     shown = Files.of({"shown.yaml": dump(read_document(variant, Reporter()))})

@@ -23,7 +23,7 @@ import rulekit
 from rulekit.diagnostics import notices
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SLOW_PAGES = ("adapters.md", "fabulantis.md", "playtesting.md", "reports.md")
+SLOW_PAGES = ("adapters.md", "bots.md", "fabulantis.md", "hugo.md", "playtesting.md", "reports.md", "simulating.md")
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 

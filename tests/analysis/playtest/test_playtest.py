@@ -94,6 +94,7 @@ def test_the_page_names_stand_ins_beside_the_findings_and_keeps_text_as_text(com
     assert "rulekit playtest g.yaml --seed 1 --html page.html" in text
 
 
+@pytest.mark.slow
 def test_a_dominant_action_is_found_by_a_bot_that_has_learnt_it():
     report = rulekit.playtest(game_from(CHOICES), seed=1, effort=4)
     assert report["findings"][0]["headline"] == "`run` is a dominant action."

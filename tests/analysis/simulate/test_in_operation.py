@@ -130,6 +130,7 @@ def test_a_closed_pipe_ends_the_stream_quietly():
 
 
 @pytest.mark.parametrize("words", ["simulate tic_tac_toe", "compare tic_tac_toe tic_tac_toe"])
+@pytest.mark.slow
 def test_a_closed_pipe_does_not_lose_the_page(tmp_path, words):
     command = [sys.executable, "-m", "rulekit", *f"{words} -n 20 --backend interpreter --html out.html".split()]
     unbuffered = {**os.environ, "PYTHONUNBUFFERED": "1"}

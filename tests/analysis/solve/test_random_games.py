@@ -47,6 +47,7 @@ def policies(graph, player):
 
 
 @pytest.mark.parametrize("way", ["usual", "in turn", "by iteration"])
+@pytest.mark.slow
 def test_best_play_has_the_value_of_the_game(way, monkeypatch):
     if way == "in turn":
         monkeypatch.setattr(best, "_ROUNDS_TOGETHER", 0)
