@@ -5,7 +5,7 @@
 
 The parts are rules, sheets, replays and bots, which are damaged files, and programs, which are generated. A case's
 number decides it, so `--only NUMBER 1` repeats a failure. A tenth of the cases run under GCC's address and
-undefined-behaviour sanitizers. Exits with 1 if any case fails.
+undefined-behaviour sanitizers, but for replays, which run no C. Exits with 1 if any case fails.
 """
 
 import argparse
@@ -90,7 +90,11 @@ def main():
         with ThreadPoolExecutor(given.jobs) as pool:
             shares = [
                 pool.submit(
-                    in_a_process, part, first, min(size, cases - first), bool(first // size % 10 == 9 and sanitizing())
+                    in_a_process,
+                    part,
+                    first,
+                    min(size, cases - first),
+                    bool(first // size % 10 == 9 and part != "replays" and sanitizing()),
                 )
                 for first in range(0, cases, size)
             ]
